@@ -1,0 +1,20 @@
+/// @file
+/// The ArrayFire-compatible API. <af/internal.h> and <jfire.h> are included separately.
+#pragma once
+
+#include <af/algorithm.h>
+#include <af/arith.h>
+#include <af/array.h>
+#include <af/backend.h>
+#include <af/blas.h>
+#include <af/complex.h>
+#include <af/data.h>
+#include <af/defines.h>
+#include <af/device.h>
+#include <af/exception.h>
+#include <af/half.h>
+#include <af/index.h>
+#include <af/random.h>
+#include <af/seq.h>
+#include <af/util.h>
+#include <af/version.h>
