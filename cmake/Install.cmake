@@ -1,0 +1,29 @@
+# The installed tree, which works from wherever it is moved to.
+
+include(CMakePackageConfigHelpers)
+
+set_target_properties(jfire ${JFIRE_DROP_INS} PROPERTIES INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+if(JFIRE_BUNDLED_KOKKOS)
+  # A prefix of its own keeps it from shadowing another Kokkos.
+  install(DIRECTORY "${JFIRE_BUNDLED_KOKKOS}/" DESTINATION lib/jfire USE_SOURCE_PERMISSIONS PATTERN "*.stamp" EXCLUDE)
+  set_target_properties(jfire PROPERTIES INSTALL_RPATH "$ORIGIN/jfire/lib")
+endif()
+
+install(TARGETS jfire EXPORT jfireTargets LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(TARGETS ${JFIRE_DROP_INS} EXPORT ArrayFireTargets LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(DIRECTORY include/ DESTINATION include)
+install(FILES LICENSE DESTINATION share/doc/jfire)
+
+set(generated "${PROJECT_BINARY_DIR}/generated")
+
+install(EXPORT jfireTargets NAMESPACE jfire:: FILE jfireConfig.cmake DESTINATION lib/cmake/jfire)
+write_basic_package_version_file("${generated}/jfireConfigVersion.cmake" COMPATIBILITY SameMajorVersion)
+install(FILES "${generated}/jfireConfigVersion.cmake" DESTINATION lib/cmake/jfire)
+
+install(EXPORT ArrayFireTargets NAMESPACE ArrayFire:: DESTINATION lib/cmake/ArrayFire)
+write_basic_package_version_file("${generated}/ArrayFireConfigVersion.cmake"
+  VERSION 3.10.0 COMPATIBILITY SameMajorVersion)
+install(FILES cmake/ArrayFireConfig.cmake "${generated}/ArrayFireConfigVersion.cmake" DESTINATION lib/cmake/ArrayFire)
+
+configure_file(cmake/jfire.pc.in "${generated}/jfire.pc" @ONLY)
+install(FILES "${generated}/jfire.pc" DESTINATION lib/pkgconfig)

@@ -1,0 +1,68 @@
+# Finds Kokkos and Kokkos Kernels, or builds them. JFIRE_BUNDLED_KOKKOS is the prefix of such a build, else empty.
+
+set(JFIRE_DEPS_DIR "${PROJECT_BINARY_DIR}/deps" CACHE PATH "Where a bundled Kokkos is built; build trees may share it")
+set(JFIRE_CUDA_ARCH "" CACHE STRING "Bundle a Kokkos with CUDA for this architecture, such as AMPERE80 or HOPPER90")
+
+# Builds Kokkos into `prefix`, unless it is there already from the same scripts and compiler.
+function(jfire_build_kokkos prefix)
+  file(GLOB scripts "${PROJECT_SOURCE_DIR}/scripts/*-kokkos")
+  set(recipe "${CMAKE_CXX_COMPILER_VERSION}")
+  foreach(script IN LISTS scripts)
+    file(SHA1 "${script}" hash)
+    string(SHA1 recipe "${recipe}${hash}")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+
+  file(LOCK "${prefix}.lock" GUARD FUNCTION)
+  if(NOT EXISTS "${prefix}/${recipe}.stamp")
+    message(STATUS "Building Kokkos and Kokkos Kernels in ${prefix}")
+    file(REMOVE_RECURSE "${prefix}")
+    execute_process(
+      COMMAND "${CMAKE_COMMAND}" -E env "CMAKE=${CMAKE_COMMAND}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
+              "CXX=${CMAKE_CXX_COMPILER}" "${PROJECT_SOURCE_DIR}/scripts/build-kokkos" "${prefix}" ${JFIRE_CUDA_ARCH}
+      COMMAND_ERROR_IS_FATAL ANY)
+    file(TOUCH "${prefix}/${recipe}.stamp")
+  endif()
+endfunction()
+
+# Compiles and links `target` against Kokkos, through nvcc where Kokkos was built with it.
+function(jfire_use_kokkos target)
+  target_link_libraries(${target} PRIVATE Kokkos::kokkos)
+  if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA" AND NOT CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+    kokkos_compilation(TARGET ${target})
+    # Kokkos's launcher redirects only commands that start with the compiler, which ccache's do not.
+    set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")
+  endif()
+endfunction()
+
+# Debian's binary package has the Serial back end alone.
+foreach(lib /lib /usr/lib)
+  list(APPEND CMAKE_IGNORE_PATH "${lib}/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/Kokkos"
+       "${lib}/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/KokkosKernels")
+endforeach()
+
+if(NOT TARGET Kokkos::kokkos AND NOT JFIRE_CUDA_ARCH)
+  find_package(Kokkos CONFIG QUIET OPTIONAL_COMPONENTS separable_compilation)
+endif()
+
+set(JFIRE_BUNDLED_KOKKOS "")
+if(NOT TARGET Kokkos::kokkos)
+  if(JFIRE_CUDA_ARCH)
+    string(TOLOWER "cuda-${JFIRE_CUDA_ARCH}-${CMAKE_CXX_COMPILER_ID}" flavour)
+  else()
+    string(TOLOWER "openmp-${CMAKE_CXX_COMPILER_ID}" flavour)
+  endif()
+  set(JFIRE_BUNDLED_KOKKOS "${JFIRE_DEPS_DIR}/${flavour}")
+  jfire_build_kokkos("${JFIRE_BUNDLED_KOKKOS}")
+  # Not cached, so that the next run does not take the bundle for an installed Kokkos.
+  set(Kokkos_DIR "${JFIRE_BUNDLED_KOKKOS}/lib/cmake/Kokkos")
+  set(KokkosKernels_DIR "${JFIRE_BUNDLED_KOKKOS}/lib/cmake/KokkosKernels")
+  find_package(Kokkos CONFIG REQUIRED OPTIONAL_COMPONENTS separable_compilation)
+endif()
+
+if(NOT TARGET Kokkos::kokkoskernels)
+  # Kokkos Kernels finds Kokkos again, which must not send the whole build through nvcc.
+  set(Kokkos_LAUNCH_COMPILER OFF)
+  find_package(KokkosKernels CONFIG REQUIRED)
+endif()
+message(STATUS "jfire uses Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}) from ${Kokkos_DIR}")
