@@ -21,6 +21,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra)
 
 find_package(Threads REQUIRED)
+find_package(hwy 1.0.3 CONFIG REQUIRED)
 include(cmake/Kokkos.cmake)
 include(cmake/Library.cmake)
 include(cmake/DropIn.cmake)

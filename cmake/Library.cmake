@@ -12,6 +12,7 @@ function(jfire_library_settings target)
     JFIRE_VERSION_PATCH=${jfire_VERSION_PATCH})
   # Loops may vectorise, but no value may depend on the instruction set: a * b + c always rounds twice.
   target_compile_options(${target} PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=off -fopenmp-simd)
+  target_link_libraries(${target} PRIVATE hwy::hwy_contrib)
 endfunction()
 
 # Adds sources that include no Kokkos header. nvcc never sees them, so they may use intrinsics and target attributes.

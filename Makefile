@@ -1,0 +1,78 @@
+# Short commands over the CMake presets. Each installs the Debian and Python packages that it lacks.
+
+SHELL := bash
+.SHELLFLAGS := -eo pipefail -c
+.NOTPARALLEL: # The targets share one build tree, and Ninja uses every core.
+.PHONY: library packages configure demo test install bench lint format
+
+PREFIX ?= /usr/local
+PYTHON ?= python3
+
+BUILD := build/release
+VENV := build/venv
+BENCH_VENV := build/bench-venv
+TUTORIALS := $(sort $(basename $(notdir $(wildcard apps/tutorials/*.c))))
+PYTEST := JFIRE_LIBRARY="$(CURDIR)/$(BUILD)/libjfire.so" $(VENV)/bin/pytest
+FILES := git ls-files -z --cached --others --exclude-standard
+C_AND_CXX := '*.h' '*.c' '*.hpp' '*.cpp'
+
+library: configure
+	cmake --build --preset release --target jfire af afcpu
+
+packages:
+	@scripts/need g++:g++ cmake:cmake ninja-build:ninja xz-utils:xz libhwy-dev libgtest-dev libgmock-dev
+
+configure: packages
+	cmake --preset release
+
+demo: configure
+	cmake --build --preset release --target $(TUTORIALS)
+	@for name in $(TUTORIALS); do echo; $(BUILD)/apps/tutorials/$$name; done
+
+test: configure $(VENV)/installed
+	@scripts/need pkgconf:pkg-config
+	cmake --build --preset release
+	ctest --preset release
+	ctest --preset portable
+	ctest --preset avx2
+	ctest --preset baseline
+	$(PYTEST)
+	JFIRE_KERNELS=portable $(PYTEST)
+
+install: library
+	cmake --install $(BUILD) --prefix "$(call expand_home,$(PREFIX))"
+
+# FILTER is a regular expression, so it goes through the environment, where neither make nor the shell reads it.
+bench: override export FILTER := $(value FILTER)
+bench: configure $(BENCH_VENV)/installed
+	@scripts/need python3-dev # torch.compile builds extension modules.
+	cmake --build --preset release --target jfire jfire_perf
+	$(BENCH_VENV)/bin/python -m perf.bench --build $(BUILD) $${FILTER:+"--filter=$$FILTER"} \
+	  $(if $(ARRAYFIRE),--arrayfire "$(call expand_home,$(ARRAYFIRE))") $(BENCH_FLAGS)
+
+lint: configure $(VENV)/installed
+	@scripts/need git:git clang-format:clang-format clang-tidy:clang-tidy libomp-dev shellcheck:shellcheck
+	$(FILES) $(C_AND_CXX) | xargs -0 clang-format --dry-run --Werror
+	$(FILES) $(C_AND_CXX) | xargs -0 $(VENV)/bin/python scripts/check_layers.py
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(FILES) '*.py' ':!tests' | xargs -0 $(VENV)/bin/mypy
+	$(FILES) .ci/run scripts tests/install/check ':!*.py' | xargs -0 shellcheck --exclude=SC1091
+	$(FILES) '*.c' '*.cpp' | xargs -0 -n 1 -P "$$(nproc)" clang-tidy -p $(BUILD) --quiet
+
+format: $(VENV)/installed
+	@scripts/need git:git clang-format:clang-format
+	$(FILES) $(C_AND_CXX) | xargs -0 clang-format -i
+	$(VENV)/bin/ruff check --select I --fix
+	$(VENV)/bin/ruff format
+
+$(VENV)/installed: requirements-dev.txt
+$(BENCH_VENV)/installed: perf/requirements.txt
+$(VENV)/installed $(BENCH_VENV)/installed:
+	@scripts/need python3-venv
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $^
+	@touch $@
+
+# Some shells leave the tilde in PREFIX=~/dir as it is.
+expand_home = $(if $(filter ~/%,$(firstword $1)),$(HOME)$(patsubst ~%,%,$1),$1)
