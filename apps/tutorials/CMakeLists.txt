@@ -1,0 +1,11 @@
+# add_tutorial(NAME TEST_SIZE) builds NAME.c, and runs it as a test at the given size.
+function(add_tutorial name test_size)
+  add_executable(${name} ${name}.c)
+  set_target_properties(${name} PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  target_compile_definitions(${name} PRIVATE _POSIX_C_SOURCE=200809L) # clock_gettime
+  target_link_libraries(${name} PRIVATE jfire m)
+  add_test(NAME tutorial.${name} COMMAND ${name} ${test_size})
+endfunction()
+
+add_tutorial(heat 96)
+add_tutorial(options 50000)

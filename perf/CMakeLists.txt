@@ -1,0 +1,14 @@
+# The native part of the benchmark. It does not link jfire, because it also drives a real ArrayFire.
+include(CheckCCompilerFlag)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+add_library(jfire_perf MODULE native/bandwidth.c native/loops.c)
+set_target_properties(jfire_perf PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET default)
+target_include_directories(jfire_perf PRIVATE $<TARGET_PROPERTY:jfire,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(jfire_perf PRIVATE OpenMP::OpenMP_C)
+
+# The bandwidth is the limit of this machine, so its kernels use the widest vectors that the machine has.
+check_c_compiler_flag(-march=native JFIRE_PERF_HAS_MARCH_NATIVE)
+if(JFIRE_PERF_HAS_MARCH_NATIVE)
+  set_source_files_properties(native/bandwidth.c PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+endif()

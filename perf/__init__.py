@@ -1,0 +1,1 @@
+"""Benchmarks of jfire beside NumPy, PyTorch, JAX and ArrayFire. Run `python -m perf.bench --help`."""

@@ -1,0 +1,49 @@
+"""What the benchmark needs from a library."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+from perf.case import Array, Case, Host, Program
+
+
+class Namespace(ABC):
+    """The `xp` that a program computes with. Functions have NumPy's names and positional arguments.
+
+    A name that the adapter does not define is looked up in the library's own module, so a program needs no adapter
+    code for `exp`, `where` or `roll`, and an idiom can reach `xp.nn.functional.gelu`.
+    """
+
+    def __init__(self, module: Any) -> None:
+        self.module = module
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.module, name)
+
+    @abstractmethod
+    def uniform(self, count: int, dtype: str) -> Array:
+        """New draws from [0, 1)."""
+
+    def add_to(self, target: Array, index: tuple[slice, ...], change: Array) -> Array:
+        """`target[index] += change`, in place where the library can."""
+        target[index] += change
+        return target
+
+
+class Library(ABC):
+    family: str
+    """The key of this library's forms in `Case.idioms`."""
+    version: str
+
+    @abstractmethod
+    def upload(self, values: Host) -> Array: ...
+
+    @abstractmethod
+    def download(self, array: Array) -> Host: ...
+
+    @abstractmethod
+    def prepare(self, program: Program, case: Case) -> Callable[..., Array]:
+        """A function of the inputs that returns when the result has been computed."""
+
+    def trim(self) -> None:  # noqa: B027
+        """Gives back whatever the library cached for the last case."""

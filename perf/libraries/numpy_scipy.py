@@ -1,0 +1,36 @@
+"""NumPy, with SciPy's special functions."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import scipy
+import scipy.special
+
+from perf.case import Array, Case, Host, Program
+from perf.libraries.base import Library, Namespace
+
+
+class NumPyNamespace(Namespace):
+    def __init__(self) -> None:
+        super().__init__(np)
+        self.special = scipy.special
+        self.erf = scipy.special.erf
+        self._generator = np.random.default_rng(1)
+
+    def uniform(self, count: int, dtype: str) -> Array:
+        return self._generator.random(count, np.dtype(dtype))
+
+
+class NumPy(Library):
+    family = "numpy"
+    version = f"{np.__version__} with SciPy {scipy.__version__}"
+
+    def upload(self, values: Host) -> Array:
+        return values
+
+    def download(self, array: Array) -> Host:
+        return np.asarray(array)
+
+    def prepare(self, program: Program, case: Case) -> Callable[..., Array]:
+        return partial(program, NumPyNamespace())

@@ -1,0 +1,24 @@
+"""Describes where the benchmark ran."""
+
+import os
+import platform
+import re
+from pathlib import Path
+
+
+def describe(bandwidths: dict[str, float], versions: dict[str, str]) -> str:
+    model = re.search(r"^model name\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    hardware = [model[1] if model else platform.machine(), f"{len(os.sched_getaffinity(0))} logical CPUs"]
+    caches = sorted(Path("/sys/devices/system/cpu/cpu0/cache").glob("index*/size"))
+    if caches:
+        hardware.append(f"{int(caches[-1].read_text().strip().removesuffix('K')) / 1024:g} MiB last-level cache")
+    settings = [f"`{name}={value}`" for name, value in os.environ.items() if name.startswith(("OMP_", "JFIRE_"))]
+    software = [f"{name} {version}" for name, version in versions.items() if name != "torch.compile"]
+    rates = [f"{name} {rate / 1e9:.1f} GB/s" for name, rate in bandwidths.items()]
+    return "\n".join(
+        [
+            f"- Hardware: {', '.join(hardware + settings)}.",
+            f"- Memory bandwidth: {', '.join(rates)}.",
+            f"- Versions: {', '.join(software)}, Python {platform.python_version()}.",
+        ]
+    )

@@ -1,0 +1,42 @@
+"""Python's side of the C helpers in this folder: memory bandwidth, and loops over very short calls."""
+
+import ctypes
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perf.timing import sample
+
+# The members of `Api` in loops.c, in order.
+_API = ("af_add", "af_mul", "af_constant", "af_index_gen", "af_assign_gen", "af_eval", "af_release_array")
+_STREAM_ELEMENTS = 1 << 26  # 512 MiB in each array, which no cache holds
+_ALIGNMENT = 64
+
+
+def api_table(library: ctypes.CDLL) -> ctypes.Array[ctypes.c_void_p]:
+    """The function pointers through which loops.c calls `library`."""
+    return (ctypes.c_void_p * len(_API))(*(ctypes.cast(library[name], ctypes.c_void_p) for name in _API))
+
+
+def _aligned(count: int) -> NDArray[np.float64]:
+    padded = np.empty(count + _ALIGNMENT // 8)
+    start = -padded.ctypes.data % _ALIGNMENT // 8
+    return padded[start : start + count]
+
+
+def measure_bandwidth(helper_path: Path) -> dict[str, float]:
+    """Bytes per second in the fastest run of each kernel."""
+    helper = ctypes.CDLL(str(helper_path))
+    arrays = [_aligned(_STREAM_ELEMENTS) for _ in range(3)]
+    a, b, c = (ctypes.c_void_p(array.ctypes.data) for array in arrays)
+    count = ctypes.c_size_t(_STREAM_ELEMENTS)
+    for pointer in (a, b, c):
+        helper.perf_fill(pointer, count)
+    kernels: dict[str, tuple[int, Callable[[], object]]] = {
+        "read": (1, lambda: helper.perf_read(b, count)),
+        "copy": (2, lambda: helper.perf_copy(a, b, count)),
+        "triad": (3, lambda: helper.perf_triad(a, b, c, count)),
+    }
+    return {name: streams * arrays[0].nbytes / min(sample(kernel)) for name, (streams, kernel) in kernels.items()}
