@@ -1,0 +1,160 @@
+#include "core/runtime.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <exception>
+#include <string_view>
+#include <thread>
+
+#include "core/error.hpp"
+#include "core/kokkos_compat.hpp"
+
+namespace jfire {
+namespace {
+
+#ifdef KOKKOS_ENABLE_OPENMP
+using Threaded = Kokkos::OpenMP;
+bool in_parallel_region() { return omp_get_level() > 0; }
+#else
+using Threaded = Kokkos::DefaultHostExecutionSpace;
+bool in_parallel_region() { return false; }
+#endif
+
+#ifdef KOKKOS_ENABLE_SERIAL
+using Unthreaded = Kokkos::Serial;
+#else
+using Unthreaded = Threaded;
+#endif
+
+constexpr Index kWorkPerThread = 96 << 10;  // About two microseconds, the cost of waking a thread.
+constexpr const char* kBufferLabel = "jfire::buffer";
+
+std::mutex lock;
+bool started = false;
+bool forked = false;  // The parent's threads do not exist here, and OpenMP would wait for them.
+int concurrency = 1;
+compat::OpenMPInstance openmp;
+
+[[gnu::constructor]] void watch_forks() {
+  pthread_atfork([] { lock.lock(); }, [] { lock.unlock(); },
+                 [] {
+                   forked = forked || Kokkos::is_initialized();
+                   lock.unlock();
+                 });
+}
+
+void finalize() {
+  const std::lock_guard guard(lock);
+  if (!forked && !in_parallel_region() && Kokkos::is_initialized() && openmp.enter()) Kokkos::finalize();
+}
+
+void initialize() {
+#ifdef KOKKOS_ENABLE_CUDA
+  int gpus = 0;  // Kokkos would abort.
+  require(cudaGetDeviceCount(&gpus) == cudaSuccess && gpus > 0, AF_ERR_DRIVER,
+          "this build needs a CUDA device and its driver, and found none");
+#endif
+  compat::initialize();
+  openmp.remember();
+}
+
+/// Kokkos refuses to start inside an OpenMP region, which a new thread is outside of.
+void initialize_on_new_thread() {
+  std::exception_ptr error;
+  std::thread([&] {
+    try {
+      initialize();
+    } catch (...) {
+      error = std::current_exception();
+    }
+  }).join();
+  if (error) std::rethrow_exception(error);
+}
+
+}  // namespace
+
+std::mutex& library_lock() { return lock; }
+
+void start_runtime() {
+  if (started && Kokkos::is_initialized()) return;
+  if (!Kokkos::is_initialized()) {
+    require(!started && !compat::is_finalized(), AF_ERR_RUNTIME, "Kokkos has been finalized");
+    in_parallel_region() ? initialize_on_new_thread() : initialize();
+    std::atexit(finalize);
+  }
+  started = true;
+}
+
+int thread_count() {
+  start_runtime();
+  if (forked || in_parallel_region() || !openmp.enter()) return 1;
+  if (concurrency == 1) concurrency = Threaded().concurrency();
+  return concurrency;
+}
+
+std::string runtime_description() {
+  std::ostringstream text;
+  text << "Kokkos " << KOKKOS_VERSION / 10000 << '.' << KOKKOS_VERSION / 100 % 100 << ' ' << Threaded::name();
+  return text.str();
+}
+
+bool portable_kernels() {
+  static const bool asked = [] {
+    const char* setting = std::getenv("JFIRE_KERNELS");
+    const std::string_view name = setting ? setting : "";
+    require(name.empty() || name == "host" || name == "portable", AF_ERR_ARG, "JFIRE_KERNELS is '", name,
+            "', not host or portable");
+    return name == "portable";
+  }();
+  return asked || arrays_on_device;
+}
+
+Index cache_bytes() {
+  // Virtual machines report the cache of the whole socket, of which a process sees a part.
+  static const Index reported = sysconf(_SC_LEVEL3_CACHE_SIZE);
+  return reported > 0 ? lesser<Index>(reported, 32 << 20) : 16 << 20;
+}
+
+void parallel_ranges(const char* label, Index count, Index work, FunctionRef<void(Index, Index)> body) {
+  if (count == 0) return;
+  start_runtime();
+  Index parts = lesser(count, work / kWorkPerThread);
+  parts = parts < 2 ? 1 : lesser<Index>(parts, thread_count());
+
+  std::exception_ptr error;
+  std::atomic_flag failed = ATOMIC_FLAG_INIT;
+  const auto run = [&](Index begin, Index end) {
+    try {
+      body(begin, end);
+    } catch (...) {
+      if (!failed.test_and_set()) error = std::current_exception();
+    }
+  };
+  if (parts == 1) {
+    Kokkos::parallel_for(label, Kokkos::RangePolicy<Unthreaded>(0, 1), [&](int) { run(0, count); });
+  } else {
+    const auto edge = [&](Index part) { return count / parts * part + lesser(part, count % parts); };
+    Kokkos::parallel_for(label, Kokkos::RangePolicy<Threaded>(0, parts, Kokkos::ChunkSize(1)),
+                         [&](Index part) { run(edge(part), edge(part + 1)); });
+  }
+  if (error) std::rethrow_exception(error);
+}
+
+void* allocate_bytes(std::size_t bytes) {
+  start_runtime();
+  try {
+    return Kokkos::HostSpace().allocate(kBufferLabel, bytes);
+  } catch (const std::exception&) {
+    return nullptr;
+  }
+}
+
+void free_bytes(void* pointer, std::size_t bytes) {
+  // Some versions fence here, which needs a running Kokkos and its threads. Without them the process is ending.
+  if (Kokkos::is_initialized()) Kokkos::HostSpace().deallocate(kBufferLabel, pointer, bytes);
+}
+
+}  // namespace jfire

@@ -1,0 +1,60 @@
+// The life cycle of Kokkos, the library's lock, and launches on the host.
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <string>
+
+#include "core/scalars.hpp"
+
+namespace jfire {
+
+/// A callable that is borrowed for the length of a call.
+template <class Signature>
+class FunctionRef;
+
+template <class Result, class... Args>
+class FunctionRef<Result(Args...)> {
+ public:
+  template <class F>
+  FunctionRef(const F& f)
+      : object_(&f), call_([](const void* object, Args... args) -> Result {
+          return (*static_cast<const F*>(object))(static_cast<Args>(args)...);
+        }) {}
+  Result operator()(Args... args) const { return call_(object_, static_cast<Args>(args)...); }
+
+ private:
+  const void* object_;
+  Result (*call_)(const void*, Args...);
+};
+
+/// Held by every entry point. It guards graphs, buffers and the pool; kernels touch none of their bookkeeping.
+std::mutex& library_lock();
+
+/// Starts Kokkos unless it runs already. Fails once it has been finalized.
+void start_runtime();
+
+/// The number of threads that a large launch from this thread would use.
+int thread_count();
+
+/// Names the Kokkos version and execution spaces.
+std::string runtime_description();
+
+/// Whether arrays live in the memory of Kokkos's device. This build has one back end, the host's.
+inline bool arrays_on_device = false;
+
+/// Whether to run the kernels that a GPU runs, rather than their host variants.
+bool portable_kernels();
+
+/// The size of the largest cache. Outputs beyond it are better written past the caches.
+Index cache_bytes();
+
+/// Runs body(begin, end) on contiguous parts of [0, count), as one Kokkos kernel. `work` is the whole job's cost, in
+/// bytes that take as long to move; it decides between Serial and OpenMP. The body may throw.
+void parallel_ranges(const char* label, Index count, Index work, FunctionRef<void(Index, Index)> body);
+
+/// Memory from Kokkos's host space, or null.
+void* allocate_bytes(std::size_t bytes);
+void free_bytes(void* pointer, std::size_t bytes);
+
+}  // namespace jfire

@@ -1,0 +1,38 @@
+// The memory behind arrays.
+#pragma once
+
+#include "core/pool.hpp"
+#include "core/ref.hpp"
+
+namespace jfire {
+
+struct Node;
+
+struct Buffer {
+  char* data = nullptr;
+  Index bytes = 0;
+  Index slack = 0;  ///< Bytes after the end that kernels may touch.
+  int refs = 0;
+  /// The caller has a pointer into it, and may read or write through that at any time.
+  bool exposed = false;
+  Node* readers = nullptr;  ///< The list of the nodes that load from it.
+  Block* block = nullptr;   ///< Null if the memory is not the pool's.
+  void (*release)(void*) = nullptr;  ///< Frees memory that is not the pool's; null if it is only borrowed.
+
+  template <class T>
+  T* as() const {
+    return reinterpret_cast<T*>(data);
+  }
+};
+
+using BufferRef = Ref<Buffer>;
+
+void destroy(Buffer* buffer) noexcept;
+
+/// Uninitialised memory from the pool.
+BufferRef make_buffer(Index bytes);
+
+/// Memory that comes from the caller.
+BufferRef wrap_buffer(void* data, Index bytes, void (*release)(void*));
+
+}  // namespace jfire
