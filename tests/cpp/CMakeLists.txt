@@ -1,0 +1,40 @@
+# GoogleTest programs over the C API. Each is one CTest test; its suites named Large* are a second, labelled "large".
+
+find_package(GTest CONFIG REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+# Higher levels take several times as long to compile GoogleTest's macros, and the work is in the library.
+add_compile_options(-O1)
+
+add_library(test_support STATIC support/array.cpp support/process.cpp support/refusal.cpp)
+target_link_libraries(test_support PUBLIC jfire::jfire GTest::gmock GTest::gtest_main Threads::Threads)
+
+add_library(test_properties OBJECT support/properties.cpp)
+target_link_libraries(test_properties PUBLIC test_support)
+
+add_library(test_tool SHARED support/tool.cpp)
+target_link_libraries(test_tool PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(test_tool PRIVATE
+  JFIRE_TOOL_VARIABLE="$<IF:$<VERSION_LESS:${Kokkos_VERSION},3.7>,KOKKOS_PROFILE_LIBRARY,KOKKOS_TOOLS_LIBS>")
+
+# usage: jfire_add_test(NAME [LARGE] SOURCES file... [LIBRARIES target...])
+function(jfire_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg LARGE "" "SOURCES;LIBRARIES")
+  add_executable(test_${name} ${arg_SOURCES})
+  target_link_libraries(test_${name} PRIVATE test_support ${arg_LIBRARIES})
+  add_test(NAME cpp.${name} COMMAND test_${name} --gtest_brief=1 --gtest_filter=-Large*)
+  if(arg_LARGE)
+    add_test(NAME cpp.${name}.large COMMAND test_${name} --gtest_brief=1 --gtest_filter=Large*)
+    set_tests_properties(cpp.${name}.large PROPERTIES LABELS large)
+  endif()
+endfunction()
+
+jfire_add_test(engine LARGE
+  SOURCES engine/bad_input.cpp engine/costs.cpp engine/exactness.cpp engine/operations.cpp engine/pool.cpp
+          engine/random_programs.cpp engine/values.cpp
+  LIBRARIES test_properties test_tool)
+
+jfire_add_test(embedding SOURCES embedding/life_cycle.cpp embedding/threads.cpp LIBRARIES OpenMP::OpenMP_CXX)
+
+jfire_add_test(kokkos_host SOURCES embedding/kokkos_host.cpp)
+jfire_use_kokkos(test_kokkos_host)

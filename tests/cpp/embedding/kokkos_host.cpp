@@ -1,0 +1,74 @@
+// The library inside a program that uses Kokkos itself.
+#include <Kokkos_Core.hpp>
+#include <thread>
+
+#include "../support/process.hpp"
+#include "work.hpp"
+
+namespace jfire::test {
+namespace {
+
+struct Count {
+  void operator()(int /*index*/, int& total) const { ++total; }
+};
+
+void expect_host_kernels_to_run() {
+  int total = 0;
+  Kokkos::parallel_reduce("host", Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, 1000), Count(), total);
+  EXPECT_EQ(total, 1000);
+}
+
+/// Runs `body` between the host's own start and end of Kokkos, and `afterwards` once it has ended.
+void as_kokkos_host(
+    const std::function<void()>& body, const std::function<void()>& afterwards = [] {}) {
+  // Kokkos may warn about thread binding here, so only the exit status counts.
+  output_of_new_process([&] {
+    Kokkos::initialize();
+    body();
+    Kokkos::finalize();
+    afterwards();
+  });
+}
+
+TEST(KokkosHost, AlternatesItsKernelsWithOurs) {
+  as_kokkos_host([] {
+    expect_host_kernels_to_run();
+    EXPECT_TRUE(computes_correctly());
+    expect_host_kernels_to_run();
+  });
+}
+
+TEST(KokkosHost, CallsFromAnotherThreadWhileItComputes) {
+  as_kokkos_host([] {
+    std::thread other([] { EXPECT_TRUE(computes_correctly()); });
+    for (int i = 0; i < 20; ++i) expect_host_kernels_to_run();
+    other.join();
+    EXPECT_TRUE(computes_correctly());
+  });
+}
+
+TEST(KokkosHost, ReleasesArraysAfterItHasFinalized) {
+  af_array filled = nullptr;
+  af_array pending = nullptr;
+  as_kokkos_host(
+      [&] {
+        filled = query(af_retain_array, evaluated(range(kWorkLength)));
+        pending = query(af_sin, filled);
+      },
+      [&] {
+        EXPECT_EQ(af_release_array(filled), AF_SUCCESS);
+        EXPECT_EQ(af_release_array(pending), AF_SUCCESS);
+      });
+}
+
+TEST(KokkosHost, GetsAnErrorOrTheAnswerAfterItHasFinalized) {
+  as_kokkos_host([] { EXPECT_TRUE(computes_correctly()); },
+                 [] {
+                   const testing::AssertionResult result = computes_correctly();
+                   EXPECT_TRUE(result || std::string(result.message()).find("Kokkos") != std::string::npos)
+                       << result.message();
+                 });
+}
+
+}  // namespace
+}  // namespace jfire::test
