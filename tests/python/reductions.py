@@ -2,8 +2,13 @@
 
 import numpy as np
 from checks import Near
-from elements import b8, ordering, precise, sum_type, u32
+from elements import b8, component, f64, ordering, precise, sum_type, u32
 from samples import factors, few, four, rng, varied, with_nans
+
+
+def sum_ulps(dtype):
+    """Narrow types accumulate in f64. That type has nothing wider, and is summed in blocks."""
+    return 32 if component(dtype) == f64 else 4
 
 
 def added(x, add):
@@ -12,7 +17,7 @@ def added(x, add):
     if dtype.kind in "iu":
         return add(x.astype(dtype)).astype(dtype)
     wide = precise(x)
-    return Near(add(wide), dtype, scale=add(np.abs(wide)))
+    return Near(add(wide), dtype, sum_ulps(dtype), scale=add(np.abs(wide)))
 
 
 def _extreme(x, fold, ufunc):

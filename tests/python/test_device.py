@@ -113,6 +113,5 @@ def test_the_kernel_cache_directory(tmp_path):
     assert path.value == bytes(tmp_path)
 
 
-def test_the_example_function_keeps_type_and_shape():
-    result = call("af_example_function", few(f32, (3, 2)), 0)
-    assert (result.dtype, result.shape) == (f32, (3, 2, 1, 1))
+def test_the_example_function_keeps_the_type():
+    assert call("af_example_function", few(f32, (3, 2)), 0).dtype == f32

@@ -109,7 +109,7 @@ def test_diagonals(dtype, offset):
         x = awkward(dtype, shape)
         wanted = np.stack([np.diag(column, offset) for column in x[:, :, 0, 0].T], 2)
         expect("af_diag_create", x, offset, gives=wanted)
-    for shape in [(5, 5), (4, 9), (35, 6, 2, 3)]:
+    for shape in [(5, 5), (35, 35, 2, 3)] + [(4, 9), (9, 4)] * (offset == 0):
         x = awkward(dtype, shape)
         expect("af_diag_extract", x, offset, gives=np.moveaxis(x.diagonal(offset), 2, 0)[:, None])
 

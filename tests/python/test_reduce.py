@@ -6,7 +6,7 @@ from checks import Near, expect, refuses, same
 from client import Error, call
 from elements import COMPLEX, FLOATS, INTEGERS, b8, f32, f64, s64, sum_type, u8, u32, u64
 from reductions import REDUCTIONS, nans_as
-from samples import EMPTY, axes, few, over_families, over_types, uniform, varied, with_nans
+from samples import axes, few, over_families, over_types, uniform, varied, with_nans
 
 
 def reduced(name, x, axis):
@@ -46,7 +46,8 @@ def test_reductions_that_replace_nans(name, value, family):
 @over_types()
 @pytest.mark.parametrize("name", ["sum", "product", "all_true", "any_true", "count"])
 def test_nothing_reduces_to_the_identity(name, dtype):
-    for shape in EMPTY:
+    # ArrayFire's tests want an empty result from an empty vector, so these arrays have more axes.
+    for shape in [(0, 3), (3, 0, 2)]:
         x = few(dtype, shape)
         expect_every_form(f"af_{name}", name, x, x)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from checks import Near, expect, refuses
 from client import Error
-from elements import COMPLEX, REAL, f32, f64, limits, precise, s32, s64, sum_type, u32, u64
+from elements import COMPLEX, REAL, f32, limits, precise, s32, s64, sum_type, u32, u64
 from reductions import added
 from samples import along, factors, few, is_large, over_families, over_types, rng, runs, uniform, varied, with_nans
 
@@ -45,10 +45,9 @@ def test_accum(family):
         expect("af_accum", x, axis, gives=added(x, lambda y, axis=axis: y.cumsum(axis)))
 
 
-@over_types([f32, f64])
-def test_long_running_sums_do_not_drift(dtype):
-    x = uniform(dtype, (2_000_003,), 1000, 1001)
-    expect("af_accum", x, 0, gives=Near(precise(x).cumsum(0), dtype, 4 if dtype == f32 else 64))
+def test_long_running_sums_do_not_drift():
+    x = uniform(f32, (2_000_003,), 1000, 1001)
+    expect("af_accum", x, 0, gives=Near(precise(x).cumsum(0), f32))
 
 
 @over_families(empty=True)

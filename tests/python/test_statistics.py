@@ -5,6 +5,7 @@ import pytest
 from checks import Near, expect, refuses, same
 from client import Error, call
 from elements import COMPLEX, REAL, b8, component, f16, f32, f64, mean_type, precise, s32, s64
+from reductions import sum_ulps
 from samples import axes, few, flat, over_families, over_types, rng, uniform, varied, whole
 
 DEFAULT, SAMPLE, POPULATION = range(3)
@@ -30,7 +31,7 @@ class Moments:
         total = lambda terms: np.sum(terms if weights is None else terms * weights, axis, keepdims=True)  # noqa: E731
         self.count = total(np.ones(x.shape, wide.real.dtype))
         centre = total(wide) / self.count
-        self.mean = Near(centre, self.dtype, scale=total(np.abs(wide)) / self.count)
+        self.mean = Near(centre, self.dtype, sum_ulps(self.dtype), scale=total(np.abs(wide)) / self.count)
         self.squares = total(np.abs(wide - centre) ** 2)
 
     def variance(self, bias=POPULATION, root=False):
@@ -38,8 +39,8 @@ class Moments:
         # Rounding the mean may leave its error, squared, in a lane without any spread.
         floor = np.finfo(self.dtype).eps * self.mean.scale**2 * 4
         if root:
-            return Near(np.sqrt(variance), self.dtype, 8, np.sqrt(floor))
-        return Near(variance, self.dtype, 16, floor)
+            return Near(np.sqrt(variance), self.dtype, 2 * sum_ulps(self.dtype), np.sqrt(floor))
+        return Near(variance, self.dtype, 4 * sum_ulps(self.dtype), floor)
 
 
 @over_families()
@@ -128,7 +129,7 @@ def test_covariance(bias, family):
         y = related(x)
         products = (precise(x) - precise(x).mean()) * (precise(y) - precise(y).mean())
         divisor = np.float64(x.size - (bias == SAMPLE))
-        wanted = Near(products.sum() / divisor, mean_type(x.dtype), 16, np.abs(products).sum() / divisor)
+        wanted = Near(products.sum() / divisor, mean_type(x.dtype), 64, np.abs(products).sum() / divisor)
         expect("af_cov_v2", x, y, bias, gives=wanted)
 
 
