@@ -16,6 +16,20 @@ struct Shape {
   JFIRE_HD Index operator[](int axis) const { return extents[axis]; }
   JFIRE_HD Index elements() const { return extents[0] * extents[1] * extents[2] * extents[3]; }
 
+  /// The indices of an element, from its place in column-major order.
+  JFIRE_HD Shape position_of(Index flat) const {
+    Shape position{};
+    for (int a = 0; a < kRank; ++a) {
+      if (flat < extents[a]) {
+        position[a] = flat;
+        break;
+      }
+      position[a] = flat % extents[a];
+      flat /= extents[a];
+    }
+    return position;
+  }
+
   /// The number of axes up to the last that is longer than 1; 0 if there are no elements.
   int rank() const;
   /// Whether at most one axis is longer than 1.

@@ -36,6 +36,13 @@ inline Isa active_isa() {
 #define JFIRE_AVX512 gnu::target("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,f16c,prefer-vector-width=512")
 #endif
 
+/// Goes before a loop whose iterations do not depend on each other.
+#ifdef __clang__
+#define JFIRE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define JFIRE_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#endif
+
 template <class Loop, class Signature>
 struct Clones;
 
@@ -68,5 +75,17 @@ struct VectorOf {
 /// The compiler's own vector type.
 template <class T, int Lanes>
 using Vector = typename VectorOf<T, Lanes>::type;
+
+template <class V>
+[[gnu::always_inline]] inline V load_vector(const void* from) {
+  V vector;
+  __builtin_memcpy(&vector, from, sizeof vector);
+  return vector;
+}
+
+template <class V>
+[[gnu::always_inline]] inline void store_vector(void* to, const V& vector) {
+  __builtin_memcpy(to, &vector, sizeof vector);
+}
 
 }  // namespace jfire

@@ -35,14 +35,20 @@ struct Tag {
 
 template <class T>
 struct TypeOf;
+template <Type>
+struct TagOf;
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define JFIRE_ROW(name, T, rank) \
   template <>                    \
-  struct TypeOf<T> : std::integral_constant<Type, name> {};
+  struct TypeOf<T> : std::integral_constant<Type, name> {}; \
+  template <> \
+  struct TagOf<name> : Tag<T> {};
 JFIRE_TYPES(JFIRE_ROW)
 #undef JFIRE_ROW
 template <class T>
 inline constexpr Type type_of = TypeOf<T>::value;
+template <Type type>
+using CppType = typename TagOf<type>::type;
 
 // The visitors serve host-only callers too, which nvcc must not hold against them.
 #ifdef __NVCC__

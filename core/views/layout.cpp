@@ -66,9 +66,9 @@ void Layout::wrap(int axis, Index extent, Index start) {
   axes[axis].start = start;
 }
 
-void Layout::look_up(int axis, BufferRef table, Index first, Index count) {
+void Layout::look_up(int axis, BufferRef table, Index count) {
   if (axes[axis].stride == 0) return;
-  axes[axis].table = table->as<Index>() + first;
+  axes[axis].table = table->as<Index>();
   tables[axis] = std::move(table);
   slice(axis, {0, 1, count});
 }

@@ -55,6 +55,11 @@ struct Mapping {
     return true;
   }
 
+  /// Whether axis `next` goes on where axis `first`, of that extent, ends.
+  bool continues(int first, Index extent, int next) const {
+    return axes[first].is_plain() && axes[next].is_plain() && axes[next].stride == axes[first].stride * extent;
+  }
+
   bool same_as(const Mapping& other, const Shape& shape) const;
 
   /// The lowest and highest offsets; all of them if an axis is not plain.
@@ -77,7 +82,7 @@ struct Layout : Mapping {
   /// Makes index i stand for (i + start) mod extent, for any i. The axis must be plain.
   void wrap(int axis, Index extent, Index start);
   /// Makes index i stand for table[i], with `count` entries. The axis must be plain.
-  void look_up(int axis, BufferRef table, Index first, Index count);
+  void look_up(int axis, BufferRef table, Index count);
   /// Reads the same elements in the same order as another shape. False if strides cannot do that.
   bool reshape(const Shape& from, const Shape& to);
 };

@@ -1,0 +1,44 @@
+// Runs pending work, and decides when to keep its results.
+#pragma once
+
+#include "core/expr/array.hpp"
+
+namespace jfire {
+
+/// Turns the array into a load with plain strides, unless it is empty. Slices stay where they are.
+const Array& evaluate(const Array& array);
+
+/// Evaluates arrays together: those of one shape share a kernel and their common parts.
+void evaluate(const Array* arrays, int count);
+
+/// Moves the array's values to a contiguous buffer of its own.
+void detach(const Array& array);
+
+/// The values in a new contiguous buffer.
+Array copy(const Array& array);
+
+/// The values in contiguous memory, which is the array's own if possible.
+Array contiguous(const Array& array);
+
+/// Writes the values, broadcast to `shape`, through a mapping. They may load from the same buffer only the element
+/// that is being written, or elements that are not written at all.
+void store(const Array& value, const Shape& shape, const Buffer& buffer, const Mapping& mapping);
+
+/// Writes the values to contiguous host memory.
+void download(const Array& array, void* destination);
+
+/// The first element.
+Scalar first_element(const Array& array);
+
+/// To be called before an array is broadcast to `shape`: stores it if computing it again and again would cost more.
+void prepare_to_repeat(const Array& array, const Shape& shape);
+
+/// A program that computes an array for a kernel to consume.
+struct Plan : Program {
+  explicit Plan(const Array& array);
+
+ private:
+  Array array_;
+};
+
+}  // namespace jfire

@@ -1,0 +1,214 @@
+#include "core/expr/host/movers.hpp"
+
+#include <utility>
+
+#include "core/simd.hpp"
+#include "core/types.hpp"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace jfire::host {
+namespace {
+
+/// Copies each row in pieces of a fixed size, the last of which overlaps the one before.
+template <int Piece>
+void copy_rows(char* out, Index out_pitch, const char* in, Index in_pitch, Index bytes, Index rows) {
+  if constexpr (Piece > 1) {
+    if (bytes < Piece) return copy_rows<Piece / 2>(out, out_pitch, in, in_pitch, bytes, rows);
+  }
+  using Chunk = Vector<char, Piece>;
+  for (Index r = 0; r < rows; ++r, out += out_pitch, in += in_pitch) {
+    for (Index i = 0; i < bytes - Piece; i += Piece) store_vector(out + i, load_vector<Chunk>(in + i));
+    store_vector(out + bytes - Piece, load_vector<Chunk>(in + bytes - Piece));
+  }
+}
+
+template <class V, int... I>
+void zip(V& low, V& high, const V& a, const V& b, std::integer_sequence<int, I...>) {
+  constexpr int n = sizeof...(I);
+  low = __builtin_shufflevector(a, b, (I / 2 + I % 2 * n)...);
+  high = __builtin_shufflevector(a, b, (I / 2 + I % 2 * n + n / 2)...);
+}
+
+/// out[r * pitch + i] = in[i * stride + r], in squares of N by N that overlap at the far edges.
+template <class T, int N>
+void transpose(T* out, Index pitch, const T* in, Index stride, Index count, Index rows) {
+  using V = Vector<T, N>;
+  for (Index i0 = 0; i0 < count; i0 += N) {
+    const Index i = lesser(i0, count - N);
+    for (Index r0 = 0; r0 < rows; r0 += N) {
+      const Index r = lesser(r0, rows - N);
+      V square[N], zipped[N];
+#pragma GCC unroll 16
+      for (int k = 0; k < N; ++k) square[k] = load_vector<V>(in + (i + k) * stride + r);
+#pragma GCC unroll 4
+      for (int pass = 1; pass < N; pass *= 2) {
+#pragma GCC unroll 8
+        for (int k = 0; k < N / 2; ++k) {
+          zip(zipped[2 * k], zipped[2 * k + 1], square[k], square[k + N / 2], std::make_integer_sequence<int, N>{});
+        }
+#pragma GCC unroll 16
+        for (int k = 0; k < N; ++k) square[k] = zipped[k];
+      }
+#pragma GCC unroll 16
+      for (int k = 0; k < N; ++k) store_vector(out + (r + k) * pitch + i, square[k]);
+    }
+  }
+}
+
+/// Tries squares of this many bytes a side, then smaller ones.
+template <class T, int Bytes>
+bool try_transpose(T* out, Index pitch, const T* in, const Runs& runs) {
+  constexpr int n = Bytes / sizeof(T);
+  if constexpr (n >= 2 && n <= 16) {
+    if (runs.count >= n && runs.rows >= n) return transpose<T, n>(out, pitch, in, runs.stride, runs.count, runs.rows), true;
+  }
+  if constexpr (Bytes > 16) return try_transpose<T, Bytes / 2>(out, pitch, in, runs);
+  return false;
+}
+
+/// Calls `f` with the value as a constant if it is among the choices, so that loops over it can become shuffles.
+template <int... Choices, class F>
+bool if_among(Index value, const F& f) {
+  return ((value == Choices && (f(std::integral_constant<Index, Choices>{}), true)) || ...);
+}
+
+template <class T>
+struct Gather {
+  template <int Bytes>
+  static void run(void* to, Index pitch, const void* from, Runs runs) {
+    T* __restrict out = static_cast<T*>(to);
+    const T* __restrict in = static_cast<const T*>(from);
+    constexpr Index width = sizeof(T);
+    if (runs.stride == 1) {
+      return copy_rows<Bytes>(static_cast<char*>(to), pitch * width, static_cast<const char*>(from),
+                              runs.row_stride * width, runs.count * width, runs.rows);
+    }
+    const auto strided = [&](auto stride) {
+      for (Index r = 0; r < runs.rows; ++r) {
+        for (Index i = 0; i < runs.count; ++i) out[r * pitch + i] = in[r * runs.row_stride + i * stride];
+      }
+    };
+    if constexpr (width <= 8) {
+      if (runs.stride == 0) {
+        using V = Vector<T, Bytes / width>;
+        for (Index r = 0; r < runs.rows; ++r) {
+          const V value = V{} + in[r * runs.row_stride];
+          for (Index i = 0; i < runs.count; i += Bytes / width) store_vector(out + r * pitch + i, value);
+        }
+        return;
+      }
+      const auto interleaved = [&](auto count) {
+        for (Index r = 0; r < runs.rows; ++r) {
+          for (Index i = 0; i < count; ++i) out[r * count + i] = in[r + i * runs.stride];
+        }
+      };
+      if (runs.count >= 16 && if_among<-1, 2, 3, 4>(runs.stride, strided)) return;
+      if (runs.row_stride == 1 && pitch == runs.count && if_among<2, 3, 4>(runs.count, interleaved)) return;
+      if (runs.row_stride == 1 && try_transpose<T, Bytes == 64 ? 64 : 16>(out, pitch, in, runs)) return;
+    }
+    strided(runs.stride);
+  }
+};
+
+template <class T>
+struct Scatter {
+  template <int Bytes>
+  static void run(void* to, Runs runs, const void* from) {
+    T* __restrict out = static_cast<T*>(to);
+    const T* __restrict in = static_cast<const T*>(from);
+    if (runs.stride == 1) return Gather<T>::template run<Bytes>(to, runs.row_stride, from, {runs.count, 1, runs.rows, runs.count});
+    for (Index r = 0; r < runs.rows; ++r) {
+      for (Index i = 0; i < runs.count; ++i) out[r * runs.row_stride + i * runs.stride] = in[r * runs.count + i];
+    }
+  }
+};
+
+template <class T>
+void look_up(void* out, const void* in, const Index* table, Index step, Index stride, Index count) {
+  for (Index i = 0; i < count; ++i) static_cast<T*>(out)[i] = static_cast<const T*>(in)[table[i * step] * stride];
+}
+
+template <class T>
+void place(void* out, const void* in, const Index* table, Index step, Index stride, Index count) {
+  for (Index i = 0; i < count; ++i) __builtin_prefetch(static_cast<T*>(out) + table[i * step] * stride, 1);
+  for (Index i = 0; i < count; ++i) static_cast<T*>(out)[table[i * step] * stride] = static_cast<const T*>(in)[i];
+}
+
+template <class T>
+struct Enumerate {
+  template <int>
+  static void run(void* to, Index first, Runs runs) {
+    if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
+      T* out = static_cast<T*>(to);
+      for (Index r = 0; r < runs.rows; ++r) {
+        auto value = static_cast<T>(first + r * runs.row_stride);
+        for (Index i = 0; i < runs.count; ++i, value += static_cast<T>(runs.stride)) *out++ = value;
+      }
+    }
+  }
+};
+
+Movers make_movers(int width) {
+  return visit_width(width, [](auto tag) {
+    using T = typename decltype(tag)::type;
+    return Movers{vectorised<Gather<T>>(), vectorised<Scatter<T>>(), look_up<T>, place<T>, vectorised<Enumerate<T>>()};
+  });
+}
+
+#ifdef __x86_64__
+
+inline void stream_line(char* out, const char* in, std::integral_constant<int, 16>) {
+  for (int i = 0; i < 64; i += 16) _mm_stream_si128(reinterpret_cast<__m128i*>(out + i), load_vector<__m128i>(in + i));
+}
+
+[[JFIRE_AVX2]] inline void stream_line(char* out, const char* in, std::integral_constant<int, 32>) {
+  for (int i = 0; i < 64; i += 32) {
+    _mm256_stream_si256(reinterpret_cast<__m256i*>(out + i), _mm256_loadu_si256(reinterpret_cast<const __m256i*>(in + i)));
+  }
+}
+
+[[JFIRE_AVX512]] inline void stream_line(char* out, const char* in, std::integral_constant<int, 64>) {
+  _mm512_stream_si512(reinterpret_cast<__m512i*>(out), _mm512_loadu_si512(in));
+}
+
+#else
+
+template <class Width>
+void stream_line(char* out, const char* in, Width) {
+  memcpy(out, in, 64);
+}
+
+#endif
+
+struct Stream {
+  template <int Bytes>
+  static void run(char* out, const char* in, Index bytes) {
+    Index done = lesser(floor_mod(-reinterpret_cast<Index>(out), 64), bytes);
+    if (done > 0) copy_rows<Bytes>(out, 0, in, 0, done, 1);
+    for (; done + 64 <= bytes; done += 64) stream_line(out + done, in + done, std::integral_constant<int, Bytes>{});
+    if (done < bytes) copy_rows<Bytes>(out + done, 0, in + done, 0, bytes - done, 1);
+  }
+};
+
+}  // namespace
+
+const Movers& movers(int width) {
+  static const Movers table[] = {make_movers(1), make_movers(2), make_movers(4), make_movers(8), make_movers(16)};
+  return table[__builtin_ctz(width)];
+}
+
+void stream(void* out, const void* in, Index bytes) {
+  static const auto loop = vectorised<Stream>();
+  loop(static_cast<char*>(out), static_cast<const char*>(in), bytes);
+}
+
+void finish_streams() {
+#ifdef __x86_64__
+  _mm_sfence();
+#endif
+}
+
+}  // namespace jfire::host

@@ -1,0 +1,266 @@
+// Reductions of a program's values. The order of the additions depends on the extents alone.
+#include <algorithm>
+
+#include "core/expr/host/kernels.hpp"
+#include "core/expr/host/machine.hpp"
+#include "core/runtime.hpp"
+#include "core/simd.hpp"
+
+namespace jfire::host {
+namespace {
+
+constexpr Index kWide = 64;         // With this many lanes side by side, vectors run across the lanes.
+constexpr Index kShort = 48;        // Contiguous lanes up to this length are transposed to be side by side.
+constexpr Index kSlab = 1024;       // Lanes that span no more elements are computed whole, several at a time.
+constexpr Index kColumns = 2048;    // The most accumulators that a task keeps.
+constexpr const char* kLabel = "jfire::reduce";
+
+/// The loops of one operation on one type. They may read kPadding elements past their input.
+struct Folder {
+  /// totals[j] = identity
+  void (*clear)(void* totals, Index count);
+  /// totals[j] takes in data[r * pitch + j], for each r in turn.
+  void (*accumulate)(void* totals, const void* data, Index count, Index rows, Index pitch);
+  /// totals[l] is the fold of `length` elements from data[l * length].
+  void (*fold)(void* totals, const void* data, Index length, Index lanes);
+  Index vector;  ///< The accumulators that the loops keep in registers.
+};
+
+template <Op op, class In, class Total>
+struct Loops {
+  static constexpr int kVector = lesser<int>(kPadding, 256 / sizeof(Total));
+
+  static Total combine(Total a, Total b) { return Row<op>::apply(a, b); }
+
+  static void take_rows(Total* __restrict held, const In* data, Index rows, Index pitch) {
+    for (Index r = 0; r < rows; ++r, data += pitch) {
+#pragma GCC unroll 64
+      for (int j = 0; j < kVector; ++j) held[j] = combine(held[j], convert<Total>(data[j]));
+    }
+  }
+
+  struct Clear {
+    template <int>
+    static void run(void* totals, Index count) {
+      std::fill_n(static_cast<Total*>(totals), round_up(count, kVector), identity<op, Total>());
+    }
+  };
+
+  struct Accumulate {
+    template <int>
+    static void run(void* totals, const void* data, Index count, Index rows, Index pitch) {
+      for (Index first = 0; first < count; first += kVector) {
+        Total* stored = static_cast<Total*>(totals) + first;
+        Total held[kVector];
+        for (int j = 0; j < kVector; ++j) held[j] = stored[j];
+        take_rows(held, static_cast<const In*>(data) + first, rows, pitch);
+        const auto wanted = static_cast<int>(lesser<Index>(count - first, kVector));
+        JFIRE_INDEPENDENT
+        for (int j = 0; j < kVector; ++j) {
+          const Total old = stored[j];
+          stored[j] = j < wanted ? held[j] : old;
+        }
+      }
+    }
+  };
+
+  template <int Count>
+  static Total halve(Total* held) {
+    if constexpr (Count == 1) {
+      return held[0];
+    } else {
+      JFIRE_INDEPENDENT
+      for (int j = 0; j < Count / 2; ++j) held[j] = combine(held[j], held[j + Count / 2]);
+      return halve<Count / 2>(held);
+    }
+  }
+
+  struct Fold {
+    template <int>
+    static void run(void* totals, const void* data, Index length, Index lanes) {
+      const auto rest = static_cast<int>(length % kVector);
+      for (Index l = 0; l < lanes; ++l) {
+        const In* lane = static_cast<const In*>(data) + l * length;
+        const In* tail = lane + length - rest;
+        Total held[kVector];
+        JFIRE_INDEPENDENT
+        for (int j = 0; j < kVector; ++j) {
+          const auto value = convert<Total>(tail[j]);
+          held[j] = j < rest ? value : identity<op, Total>();
+        }
+        take_rows(held, lane, length / kVector, kVector);
+        static_cast<Total*>(totals)[l] = halve<kVector>(held);
+      }
+    }
+  };
+};
+
+/// Null loops for types that reductions never get.
+Folder find_folder(Op op, Type type) {
+  return visit_fold(op, [&](auto constant) {
+    return visit_type(type, [](auto tag) -> Folder {
+      using In = typename decltype(tag)::type;
+      constexpr Op kOp = decltype(constant)::value;
+      if constexpr (is_in(type_of<In>, kNumbers)) {
+        using L = Loops<kOp, In, CppType<accumulator_of(kOp, type_of<In>)>>;
+        return {vectorised<typename L::Clear>(), vectorised<typename L::Accumulate>(), vectorised<typename L::Fold>(),
+                L::kVector};
+      }
+      return {};
+    });
+  });
+}
+
+/// What one thread needs to do its share of a stage.
+class Worker {
+ public:
+  Worker(const Program& program, const Reduction& job, Index capacity)
+      : job_(job),
+        machine_(program, capacity),
+        folder_(find_folder(job.op, program.type())),
+        cast_(find_cast(job.accumulator, job.result)),
+        capacity_(capacity),
+        width_(width_of(program.type())),
+        total_width_(width_of(job.accumulator)) {
+    const Source& source = program.sources[0];
+    if (program.instruction_count == 0 && source.kind == Kind::load && source.mapping.is_contiguous(program.shape)) {
+      const char* first = source.data + source.mapping.offset * width_;
+      if (source.limit - first >= (program.shape.elements() + kPadding) * width_) dense_ = first;
+    }
+  }
+
+  /// Whole slabs of inner by length elements.
+  void slabs(Index first, Index last) {
+    const auto [inner, length, outer] = job_.lanes;
+    const Index slab = inner * length;
+    const Index most = lesser(capacity_ / slab, kColumns / inner);
+    for (Index o = first; o < last; o += most) {
+      const Index count = lesser(most, last - o);
+      const char* data = read(o * slab, count * slab, count * slab);
+      if (inner == 1 && length > kShort) {
+        folder_.fold(totals_, data, length, count);
+      } else if (inner == 1) {
+        movers(width_).gather(spare_, count, data, {count, length, length, 1});
+        folder_.clear(totals_, count);
+        folder_.accumulate(totals_, spare_, count, length, count);
+      } else {
+        folder_.clear(totals_, count * inner);
+        for (Index k = 0; k < count; ++k) {
+          folder_.accumulate(totals_ + k * inner * total_width_, data + k * slab * width_, inner, length, inner);
+        }
+      }
+      emit(o * inner, count * inner);
+    }
+  }
+
+  /// `rows` rows of a few lanes, from flat position `begin`. Several rows count as one, to fill the vectors.
+  void narrow(Index begin, Index rows, Index out) {
+    const Index inner = job_.lanes.inner;
+    Index folded = 1;
+    while (folded * inner < (inner == 1 ? folder_.vector : 3 * kWide)) folded *= 2;
+    const Index row = folded * inner;
+    const Index step = dense_ && inner == 1 ? rows : capacity_ / row * row;
+    folder_.clear(totals_, row);
+    for (Index done = 0; done < rows * inner; done += step) {
+      const Index count = lesser(step, rows * inner - done);
+      const char* data = read(begin + done, count, count);
+      folder_.accumulate(totals_, data, row, count / row, row);
+      folder_.accumulate(totals_, data + count / row * row * width_, count % row, 1, 0);
+    }
+    const Loop combine = find_loop(job_.op, code_type(job_.op, job_.accumulator), job_.accumulator);
+    for (Index half = row / 2; half >= inner; half /= 2) {
+      memcpy(spare_, totals_ + half * total_width_, half * total_width_);
+      combine(totals_, {totals_, -1}, {spare_, -1}, {}, static_cast<int>(half));
+    }
+    emit(out, inner);
+  }
+
+  /// `rows` rows of `count` lanes out of many.
+  void wide(Index begin, Index rows, Index count, Index out) {
+    const Index inner = job_.lanes.inner;
+    folder_.clear(totals_, count);
+    if (dense_ || inner <= capacity_) {
+      const Index most = greater<Index>(capacity_ / inner, dense_ ? 4 : 1);
+      for (Index r = 0; r < rows; r += most) {
+        const Index height = lesser(most, rows - r);
+        const Index span = (height - 1) * inner + count;
+        folder_.accumulate(totals_, read(begin + r * inner, span, height * inner), count, height, inner);
+      }
+    } else {
+      for (Index r = 0; r < rows; ++r) {
+        for (Index j = 0; j < count; j += capacity_) {
+          const Index part = lesser(capacity_, count - j);
+          const char* data = read(begin + r * inner + j, part, j + part < count ? part : inner - j);
+          folder_.accumulate(totals_ + j * total_width_, data, part, 1, 0);
+        }
+      }
+    }
+    emit(out, count);
+  }
+
+ private:
+  const char* read(Index begin, Index count, Index ahead) {
+    return dense_ ? dense_ + begin * width_ : machine_.read<char>(begin, count, ahead);
+  }
+
+  void emit(Index position, Index count) {
+    const int width = width_of(job_.result);
+    cast_(spare_, {totals_, -1}, {}, {}, static_cast<int>(count));
+    memcpy(static_cast<char*>(job_.out) + position * width, spare_, count * width);
+  }
+
+  const Reduction& job_;
+  Machine machine_;
+  Folder folder_;
+  Loop cast_;
+  Index capacity_;
+  int width_, total_width_;
+  const char* dense_ = nullptr;  ///< The values, if they lie in memory just as they are needed.
+  alignas(64) char totals_[(kColumns + kPadding) * sizeof(Wide)];
+  alignas(64) char spare_[(kColumns + kPadding) * sizeof(Wide)];
+};
+
+bool has_slabs(const Lanes& lanes) { return lanes.inner * lanes.length <= kSlab; }
+
+}  // namespace
+
+Index reduction_parts(const Lanes& lanes) {
+  if (lanes.inner < kWide) return ceil_div(lanes.length, round_up(kLongestPart / 2 / lanes.inner, 256));
+  // Enough tasks for any machine, but with few partial results beside the input.
+  const Index tasks = ceil_div(lanes.inner, kColumns) * lanes.outer;
+  const Index rows = std::clamp<Index>(lanes.length * tasks / 64, 256, 4096);
+  return ceil_div(lanes.length, rows);
+}
+
+void reduce(const Program& program, const Reduction& job) {
+  const Lanes lanes = job.lanes;
+  const Index work = program.work * lanes.elements() / 2;
+  const Index tile = tile_length(program);
+  if (has_slabs(lanes)) {
+    const Index slab = lanes.inner * lanes.length;
+    const Index capacity = lanes.inner == 1 && slab <= kShort ? lesser(kColumns, greater(tile, kWide * slab)) : greater(tile, slab);
+    return parallel_ranges(kLabel, lanes.outer, work, [&](Index first, Index last) {
+      Worker(program, job, capacity).slabs(first, last);
+    });
+  }
+  const Index rows = ceil_div(lanes.length, job.parts);
+  const Index columns = round_up(ceil_div(lanes.inner, ceil_div(lanes.inner, kColumns)), kPadding);
+  const Shape tasks{{ceil_div(lanes.inner, columns), job.parts, lanes.outer, 1}};
+  parallel_ranges(kLabel, tasks.elements(), work, [&](Index first, Index last) {
+    Worker worker(program, job, lanes.inner > 1 && lanes.inner < kWide ? greater(tile, 6 * kWide) : tile);
+    for (Index t = first; t < last; ++t) {
+      const Shape task = tasks.position_of(t);
+      const Index column = task[0] * columns;
+      const Index begin = column + lanes.inner * (task[1] * rows + lanes.length * task[2]);
+      const Index height = std::clamp<Index>(lanes.length - task[1] * rows, 0, rows);
+      const Index out = column + lanes.inner * (task[1] + job.parts * task[2]);
+      if (lanes.inner < kWide) {
+        worker.narrow(begin, height, out);
+      } else {
+        worker.wide(begin, height, lesser(columns, lanes.inner - column), out);
+      }
+    }
+  });
+}
+
+}  // namespace jfire::host

@@ -1,0 +1,121 @@
+// The evaluator that a GPU runs: each thread interprets the whole program for an element.
+#include "core/expr/evaluator.hpp"
+#include "core/launch.hpp"
+
+namespace jfire {
+namespace {
+
+constexpr int kWorkPerStep = 64;
+
+// One copy of the interpreter serves all kernels.
+#define JFIRE_SHARED __attribute__((noinline)) JFIRE_HD
+
+JFIRE_SHARED Scalar cast(Type from, Type to, Scalar value) {
+  return visit_type(from, [&](auto from_tag) {
+    const auto typed = value.as<typename decltype(from_tag)::type>();
+    return visit_type(to, [&](auto to_tag) { return Scalar::of(convert<typename decltype(to_tag)::type>(typed)); });
+  });
+}
+
+JFIRE_SHARED Scalar step(Op op, Type code, Type result, Scalar a, Scalar b, Scalar c) {
+  if (op == Op::select) return is_nonzero(a.as<Bool>()) ? b : c;
+  if (op == Op::cast) return cast(code, result, a);
+  Scalar value{};
+  visit_row(op, code, [&](auto row, auto tag) {
+    using T = typename decltype(tag)::type;
+    value = Scalar::of(row.apply(a.as<T>(), b.as<T>()));
+  });
+  return value;
+}
+
+JFIRE_HD Scalar load(Type type, const void* data, Index offset) {
+  return visit_width(width_of(type), [&](auto tag) {
+    return Scalar::of(static_cast<const typename decltype(tag)::type*>(data)[offset]);
+  });
+}
+
+JFIRE_HD void put(Type type, void* data, Index offset, Scalar value) {
+  visit_width(width_of(type), [&](auto tag) {
+    using T = typename decltype(tag)::type;
+    static_cast<T*>(data)[offset] = value.as<T>();
+  });
+}
+
+JFIRE_HD Scalar fetch(const Source& source, const Shape& position) {
+  if (source.kind == Kind::constant) return source.value;
+  const Index offset = source.mapping.at(position);
+  if (source.kind == Kind::load) return load(source.type, source.data, offset);
+  if (source.kind == Kind::index) return Scalar::of(offset);  // Its low bytes are the s32.
+  const auto word = [&](Index at) { return random_word(source.generator, source.value.as<std::uint64_t>(), at); };
+  return source.type == u32 ? Scalar::of(word(offset))
+                            : Scalar::of(word(2 * offset) | std::uint64_t{word(2 * offset + 1)} << 32);
+}
+
+JFIRE_SHARED void interpret(const Program& program, const Shape& position, Scalar* registers) {
+  for (int s = 0; s < program.source_count; ++s) registers[s] = fetch(program.sources[s], position);
+  for (int i = 0; i < program.instruction_count; ++i) {
+    const Instruction& it = program.instructions[i];
+    registers[it.out] = step(it.op, static_cast<Type>(it.type), static_cast<Type>(it.result), registers[it.in[0]],
+                             registers[it.in[1]], registers[it.in[2]]);
+  }
+}
+
+int work_of(const Program& program) { return kWorkPerStep * (program.source_count + program.instruction_count); }
+
+void store_elements(const Program& program) {
+  // Positions that differ only along axes with tables may be the same element, so one thread takes them, in order.
+  Shape threads = program.shape;
+  Shape turns = column(1);
+  for (int a = 0; a < kRank; ++a) {
+    if (program.outputs[0].mapping.axes[a].table) std::swap(threads[a], turns[a]);
+  }
+  for_each("jfire::fused", threads.elements(), work_of(program) * turns.elements(), KOKKOS_LAMBDA(Index thread) {
+    Scalar registers[kMaxNodes];
+    for (Index turn = 0; turn < turns.elements(); ++turn) {
+      Shape position = threads.position_of(thread);
+      const Shape more = turns.position_of(turn);
+      for (int a = 0; a < kRank; ++a) position[a] += more[a];
+      interpret(program, position, registers);
+      for (int o = 0; o < program.output_count; ++o) {
+        const Source& output = program.outputs[o];
+        put(output.type, output.data, output.mapping.at(position), registers[program.results[o]]);
+      }
+    }
+  });
+}
+
+/// The parts of a lane are interleaved, so that neighbouring threads read neighbouring elements.
+void reduce_parts(const Program& program, const Reduction& job) {
+  const Lanes in = job.lanes;
+  const Shape out{{in.inner, job.parts, in.outer, 1}};
+  const Type code = code_type(job.op, job.accumulator);
+  for_each("jfire::reduce", out.elements(), work_of(program) * in.length / job.parts, KOKKOS_LAMBDA(Index thread) {
+    const Shape at = out.position_of(thread);
+    Scalar registers[kMaxNodes];
+    Scalar total{};
+    for (Index k = at[1]; k < in.length; k += job.parts) {
+      interpret(program, program.shape.position_of(at[0] + in.inner * (k + in.length * at[2])), registers);
+      const Scalar value = cast(program.outputs[0].type, job.accumulator, registers[program.results[0]]);
+      total = k == at[1] ? value : step(job.op, code, job.accumulator, total, value, value);
+    }
+    put(job.result, job.out, thread, cast(job.accumulator, job.result, total));
+  });
+}
+
+struct Portable final : Evaluator {
+  void store(const Program& program) const override { store_elements(program); }
+  Index parts(const Lanes& lanes) const override { return ceil_div(lanes.length, 128); }
+  void reduce(const Program& program, const Reduction& reduction) const override { reduce_parts(program, reduction); }
+  Scalar apply(Op op, Type code, Type result, const Scalar* operands) const override {
+    return step(op, code, result, operands[0], operands[1], operands[2]);
+  }
+};
+
+}  // namespace
+
+const Evaluator& portable_evaluator() {
+  static const Portable instance;
+  return instance;
+}
+
+}  // namespace jfire
