@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
 #include <thread>
 
@@ -37,6 +38,7 @@ TEST(StartUp, PrintsNothingAndBindsNoThread) {
     cpu_set_t after;
     const char* binding = std::getenv("OMP_PROC_BIND");
     ASSERT_EQ(sched_getaffinity(0, sizeof before, &before), 0);
+    std::fflush(stdout);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     EXPECT_TRUE(computes_correctly());
     ASSERT_EQ(sched_getaffinity(0, sizeof after, &after), 0);
