@@ -7,6 +7,7 @@ memory with the axes reversed, so a column of jfire's is a row here. Reports sho
 import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,16 +16,24 @@ from numpy.typing import NDArray
 Array: TypeAlias = Any  # an array of whichever library runs the program
 Host: TypeAlias = NDArray[Any]
 Shape: TypeAlias = tuple[int, ...]
-Program: TypeAlias = Callable[..., Array]  # takes a Namespace, then the inputs
+Program: TypeAlias = Callable[..., Array]  # takes a Namespace, then the inputs; gives an array or a tuple
 Input: TypeAlias = Callable[[np.random.Generator], Host]
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """The true value of a random program's result, and its standard error."""
+    """The true mean and standard deviation of each element of a random result."""
 
     mean: float
-    error: float
+    deviation: float
+
+
+class Tier(IntEnum):
+    """The shortest kind of run that includes a case."""
+
+    QUICK = 0
+    STANDARD = 1
+    ALL = 2
 
 
 @dataclass(frozen=True)
@@ -42,7 +51,12 @@ class Case:
     """The result replaces the first input, which the program may overwrite."""
     calls: int = 1
     """How often the program repeats the call that is reported."""
+    repeats: int = 1
+    """How many runs make one timing. Above 1, the C form is a single `xp.call`, and is repeated in C."""
     estimate: Estimate | None = None
+    checked: int | None = None
+    """How many of the outputs must agree, where ties leave the others open."""
+    tier: Tier = Tier.QUICK
     skips: Collection[str] = ()
     """Libraries for which the case makes no sense."""
 
@@ -66,6 +80,8 @@ class Group:
     unit: str
     seconds_per_unit: float
     note: str
+    patience: float
+    """The seconds for which each library repeats each case."""
 
 
 def uniform(shape: Shape, dtype: str, low: float = 0.0, high: float = 1.0) -> Input:
@@ -81,6 +97,6 @@ def uniform(shape: Shape, dtype: str, low: float = 0.0, high: float = 1.0) -> In
 
 def scaled(shape: Shape, scale: float) -> Shape:
     """`shape` with about `scale` times the elements. Short axes are the point of their case, and stay."""
-    short = 8
+    short = 16
     factor = math.pow(scale, 1 / sum(extent > short for extent in shape))
     return tuple(max(short, round(extent * factor)) if extent > short else extent for extent in shape)

@@ -14,11 +14,7 @@ def describe(bandwidths: dict[str, float], versions: dict[str, str]) -> str:
         hardware.append(f"{int(caches[-1].read_text().strip().removesuffix('K')) / 1024:g} MiB last-level cache")
     settings = [f"`{name}={value}`" for name, value in os.environ.items() if name.startswith(("OMP_", "JFIRE_"))]
     software = [f"{name} {version}" for name, version in versions.items() if name != "torch.compile"]
+    software.append(f"Python {platform.python_version()}")
     rates = [f"{name} {rate / 1e9:.1f} GB/s" for name, rate in bandwidths.items()]
-    return "\n".join(
-        [
-            f"- Hardware: {', '.join(hardware + settings)}.",
-            f"- Memory bandwidth: {', '.join(rates)}.",
-            f"- Versions: {', '.join(software)}, Python {platform.python_version()}.",
-        ]
-    )
+    lines = {"Hardware": hardware + settings, "Memory bandwidth": rates, "Versions": software}
+    return "\n".join(f"- {title}: {', '.join(items)}." for title, items in lines.items() if items)

@@ -1,14 +1,14 @@
 """Runs one case on every library, and compares the results."""
 
+import math
 from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import numpy as np
 
 from perf.case import Case
-from perf.verify import check_equal, check_estimate
-from perf.worker import Worker
+from perf.verify import Excerpt, check_equal, check_estimate
+from perf.worker import Request, Worker
+
+# A peer this many times slower than another cannot be the best, and gets fewer runs.
+_OUT_OF_THE_RACE = 3
 
 
 @dataclass
@@ -35,25 +35,28 @@ class Measurement:
         return self.seconds[self.best_peer] / self.seconds["jfire"]
 
 
-def measure(group: str, scale: float, case: Case, workers: dict[str, Worker]) -> Measurement:
-    measurement = Measurement(case)
-    with TemporaryDirectory(prefix="jfire-bench-") as folder:
-        files = {name: Path(folder, f"{name}.npy") for name in workers if name not in case.skips}
-        for name, file in files.items():
-            try:
-                measurement.seconds[name] = workers[name].measure(group, scale, case, file)
-            except Exception as error:  # Whatever a library raises fails this case alone.
-                measurement.faults[name] = f"raised {type(error).__name__}: {error}"
+def _fault(case: Case, result: list[Excerpt], ours: list[Excerpt] | None) -> str | None:
+    if case.estimate is not None:
+        return check_estimate(result[0], case.estimate)
+    if ours is None or result is ours:
+        return None
+    difference = check_equal(result, ours)
+    return difference and f"differs from jfire: it {difference}"
 
-        results = {name: np.asarray(np.load(files[name], mmap_mode="r")) for name in measurement.seconds}
-        for name, result in results.items():
-            if case.estimate is not None:
-                fault = check_estimate(result, case.estimate)
-            elif name != "jfire" and "jfire" in results:
-                difference = check_equal(result, results["jfire"])
-                fault = difference and f"differs from jfire: it {difference}"
-            else:
-                fault = None
-            if fault:
-                measurement.faults[name] = fault
+
+def measure(group: str, scale: float, patience: float, case: Case, workers: dict[str, Worker]) -> Measurement:
+    """The first worker is jfire's."""
+    measurement = Measurement(case)
+    results = {}
+    for name in (name for name in workers if name not in case.skips):
+        best = measurement.best_peer
+        hopeless = _OUT_OF_THE_RACE * measurement.seconds[best] if best else math.inf
+        try:
+            outcome = workers[name].measure(Request(group, scale, case.label, patience, hopeless))
+        except Exception as error:  # Whatever a library raises fails this case alone.
+            measurement.faults[name] = f"raised {type(error).__name__}: {' '.join(str(error).split())[:200]}"
+            continue
+        measurement.seconds[name], results[name] = outcome.seconds, outcome.excerpts
+        if fault := _fault(case, results[name], results.get("jfire")):
+            measurement.faults[name] = fault
     return measurement

@@ -18,7 +18,7 @@ def draw(measurements: Sequence[Measurement], path: Path) -> None:
     ratios = [ratio for ratio, _, _ in rows]
     mean = statistics.geometric_mean(ratios)
 
-    figure = Figure(figsize=(8, 1.1 + 0.24 * len(rows)), layout="constrained")
+    figure = Figure(figsize=(8, 1.1 + 0.2 * len(rows)), layout="constrained")
     axes = figure.subplots()
     colours = [_FASTER if ratio >= 1 else _SLOWER for ratio in ratios]
     axes.barh([label for _, label, _ in rows], [ratio - 1 for ratio in ratios], left=1, height=0.7, color=colours)
@@ -41,5 +41,5 @@ def draw(measurements: Sequence[Measurement], path: Path) -> None:
     axes.set_xlabel("Best peer's time / jfire's time (higher is better)", size=9)
     axes.set_title(f"jfire against the best peer of each case: geometric mean {mean:.2f}x", loc="left", size=11)
     # Without a date and with fixed ids, the file changes only where the figures do.
-    with matplotlib.rc_context({"svg.hashsalt": "jfire"}):
+    with matplotlib.rc_context({"svg.hashsalt": "jfire", "svg.fonttype": "none"}):
         figure.savefig(path, metadata={"Date": None})

@@ -55,9 +55,9 @@ class Table:
 def summary(measurements: Sequence[Measurement]) -> str:
     speedups = {m.case.label: m.speedup for m in measurements if m.speedup is not None}
     if speedups:
-        worst = min(speedups, key=speedups.__getitem__)
+        worst = [f"{label} {speedups[label]:.2f}x" for label in sorted(speedups, key=speedups.__getitem__)[:5]]
         mean = statistics.geometric_mean(speedups.values())
-        lines = [f"Geometric mean: {mean:.2f}x the best peer. Worst: {speedups[worst]:.2f}x, {worst}."]
+        lines = [f"Geometric mean: {mean:.2f}x the best peer over {len(speedups)} cases. Worst: {', '.join(worst)}."]
     else:
         lines = ["No case was compared with a peer."]
     faults = [f"- {m.case.label}: {name} {fault}" for m in measurements for name, fault in m.faults.items()]

@@ -1,8 +1,8 @@
-"""The groups of cases. A new group is a module that defines `GROUP`, and a row here."""
+"""The groups of cases. A new group is a module that defines `GROUP`, an entry here, and a section of the docs."""
 
-from perf.groups import latency, programs
+from perf.groups import latency, movement, programs, reductions, scans, sets, sorts, statistics
 
 GROUPS = {
-    "programs": programs.GROUP,
-    "latency": latency.GROUP,
+    module.__name__.rpartition(".")[2]: module.GROUP
+    for module in (programs, latency, reductions, scans, sorts, sets, statistics, movement)
 }

@@ -1,7 +1,6 @@
 """The cost of one small call. The C API is driven from a native loop, because ctypes costs more than the call."""
 
-from ctypes import c_longlong, c_void_p
-from itertools import repeat
+from ctypes import c_longlong
 
 from perf.case import Array, Case, Group, uniform
 from perf.libraries.base import Namespace
@@ -16,18 +15,6 @@ SIDE = 2000
 COMPILERS = ("torch.compile", "jax")
 
 
-def add(xp: Namespace, a: Array) -> Array:
-    for _ in repeat(None, ADDITIONS - 1):
-        a + a
-    return a + a
-
-
-def add_native(xp: CNamespace, a: Handle) -> Handle:
-    total = Handle(xp.client, c_void_p(), a.ndim)
-    xp.native_loop("perf_add", total.address, a, c_longlong(ADDITIONS))
-    return total
-
-
 def double_columns(xp: Namespace, a: Array) -> Array:
     for i in range(1, COLUMNS + 1):
         a[i] = a[i - 1] * 2.0
@@ -35,7 +22,7 @@ def double_columns(xp: Namespace, a: Array) -> Array:
 
 
 def double_columns_native(xp: CNamespace, a: Handle) -> Handle:
-    xp.native_loop("perf_double_columns", a.address, c_longlong(SIDE), c_longlong(COLUMNS))
+    xp.native_loop("perf_double_columns", a.cell, c_longlong(SIDE), c_longlong(COLUMNS))
     return a
 
 
@@ -46,10 +33,10 @@ def cases(scale: float) -> list[Case]:
             "add_eval_release",
             "float64",
             (100,),
-            add,
+            lambda xp, a: a + a,
             (uniform((100,), "float64"),),
-            idioms={"c": add_native},
-            calls=ADDITIONS,
+            idioms={"c": lambda xp, a: xp.call("af_add", a, a, False)},
+            repeats=ADDITIONS,
             skips=COMPILERS,
         ),
         Case(
@@ -71,4 +58,5 @@ GROUP = Group(
     unit="µs",
     seconds_per_unit=1e-6,
     note="Times are for one call: the C API's from a loop in C, the peers' from a loop in Python.",
+    patience=0.4,
 )

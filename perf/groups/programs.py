@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from perf.case import Array, Case, Estimate, Group, Program, Shape, scaled, uniform
+from perf.case import Array, Case, Estimate, Group, Program, Shape, Tier, scaled, uniform
 from perf.libraries.base import Namespace
 
 MI = 1 << 20
@@ -199,7 +200,7 @@ def _typed_cases(dtype: str, scale: float) -> list[Case]:
 
 def cases(scale: float) -> list[Case]:
     pairs = zip(_typed_cases("float32", scale), _typed_cases("float64", scale), strict=True)
-    return [case for pair in pairs for case in pair]
+    return [case for single, double in pairs for case in (single, replace(double, tier=Tier.STANDARD))]
 
 
 GROUP = Group(
@@ -207,4 +208,5 @@ GROUP = Group(
     unit="ms",
     seconds_per_unit=1e-3,
     note="Python issues each program to the C API call by call, and ends it with `af_eval` and `af_sync`.",
+    patience=0.3,
 )

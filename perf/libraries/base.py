@@ -2,9 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from itertools import repeat
 from typing import Any
 
 from perf.case import Array, Case, Host, Program
+
+
+def outputs(result: Array) -> tuple[Array, ...]:
+    return tuple(result) if isinstance(result, tuple) else (result,)
 
 
 class Namespace(ABC):
@@ -18,11 +23,17 @@ class Namespace(ABC):
         self.module = module
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self.module, name)
+        # Kept, because a failed look-up costs as much as a small call.
+        found = self.__dict__[name] = getattr(self.module, name)
+        return found
 
     @abstractmethod
     def uniform(self, count: int, dtype: str) -> Array:
         """New draws from [0, 1)."""
+
+    @abstractmethod
+    def normal(self, count: int, dtype: str) -> Array:
+        """New standard normal draws."""
 
     def add_to(self, target: Array, index: tuple[slice, ...], change: Array) -> Array:
         """`target[index] += change`, in place where the library can."""
@@ -44,6 +55,21 @@ class Library(ABC):
     @abstractmethod
     def prepare(self, program: Program, case: Case) -> Callable[..., Array]:
         """A function of the inputs that returns when the result has been computed."""
+
+    def repeated(self, run: Callable[..., Array], case: Case) -> Callable[..., Array]:
+        """Runs a prepared program `case.repeats` times, and gives the last result."""
+
+        def loop(*inputs: Array) -> Array:
+            for _ in repeat(None, case.repeats - 1):
+                run(*inputs)
+            return run(*inputs)
+
+        def chain(target: Array, *others: Array) -> Array:
+            for _ in repeat(None, case.repeats):
+                target = run(target, *others)
+            return target
+
+        return chain if case.updates_input else loop
 
     def trim(self) -> None:  # noqa: B027
         """Gives back whatever the library cached for the last case."""

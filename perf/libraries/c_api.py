@@ -4,15 +4,18 @@ import ctypes
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from perf.case import Array, Case, Host, Program
-from perf.libraries.base import Library, Namespace
-from perf.libraries.c_client import DTYPES, Client, Handle, dims
-from perf.native import api_table
+from perf.libraries.base import Library, Namespace, outputs
+from perf.libraries.c_client import DTYPES, Client, Handle, dims, selector
+from perf.native import api_table, registers
 
 
 class CNamespace(Namespace):
     def __init__(self, client: Client, helper: ctypes.CDLL) -> None:
         self.client = client
+        self.repeats = 1
         self._helper = helper
         self._api = api_table(client.library)
 
@@ -22,10 +25,37 @@ class CNamespace(Namespace):
 
     def native_loop(self, name: str, *arguments: object) -> None:
         """Runs a function of perf/native/loops.c on this library."""
-        self.client.check(self._helper[name](self._api, *arguments))
+        self.client.check(getattr(self._helper, name)(self._api, *arguments))
+
+    def _repeat(self, name: str, arguments: list[object], results: object, count: int, release: bool) -> None:
+        function = getattr(self.client.library, name)
+        self.native_loop("perf_repeat", function, *registers(arguments), results, count, release, self.repeats)
+
+    def call(self, name: str, *arguments: object, count: int = 1, ndim: int = 4) -> tuple[Handle, ...]:
+        """Runs a function with `count` array outputs, `repeats` times from C, and computes the outputs."""
+        results = (ctypes.c_void_p * count)()
+        cells = [ctypes.addressof(results) + i * ctypes.sizeof(ctypes.c_void_p) for i in range(count)]
+        self._repeat(name, [*cells, *arguments], results, count, release=True)
+        return tuple(Handle(self.client, ctypes.c_void_p(handle), ndim) for handle in results)
+
+    def number(self, name: str, *arguments: object) -> Host:
+        """Like `call`, for a function that gives a host number of f32 data."""
+        real, imaginary = ((ctypes.c_double * 1)() for _ in range(2))
+        self._repeat(name, [real, imaginary, *arguments], None, 0, release=False)
+        return np.array(real[0], np.float32)
+
+    def assign(self, target: Handle, index: Handle, values: Handle, axis: int) -> Handle:
+        """Like `call`, for `target[index] = values` along an axis, in place."""
+        cell = target.cell
+        arguments = [cell, target, target.ndim, selector(index, target.c_axis(axis)), values]
+        self._repeat("af_assign_gen", arguments, cell, 1, release=False)
+        return target
 
     def uniform(self, count: int, dtype: str) -> Handle:
         return self.client.make("af_randu", 1, *dims((count,)), DTYPES.index(dtype))
+
+    def normal(self, count: int, dtype: str) -> Handle:
+        return self.client.make("af_randn", 1, *dims((count,)), DTYPES.index(dtype))
 
     def where(self, condition: Handle, a: Handle, b: Handle) -> Handle:
         return self.client.make("af_select", a.ndim, condition, a, b)
@@ -65,16 +95,22 @@ class CApi(Library):
     def upload(self, values: Host) -> Array:
         return self._client.upload(values)
 
-    def download(self, array: Handle) -> Host:
-        return array.download()
+    def download(self, array: Array) -> Host:
+        return array.download() if isinstance(array, Handle) else np.asarray(array)
 
     def prepare(self, program: Program, case: Case) -> Callable[..., Array]:
         def run(*inputs: Array) -> Array:
             result = program(self._xp, *inputs)
-            self._client.call("af_eval", result)
+            for output in outputs(result):
+                if isinstance(output, Handle):
+                    self._xp.native_loop("perf_finish", output)
             self._client.call("af_sync", -1)
             return result
 
+        return run
+
+    def repeated(self, run: Callable[..., Array], case: Case) -> Callable[..., Array]:
+        self._xp.repeats = case.repeats
         return run
 
     def trim(self) -> None:

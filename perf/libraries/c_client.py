@@ -25,9 +25,17 @@ class Seq(ctypes.Structure):
 
 
 class Index(ctypes.Structure):
-    """af_index_t, holding a sequence: the largest member of its union."""
+    """af_index_t, with the larger member of its union. An array's handle takes the place of the first double."""
 
     _fields_ = (("seq", Seq), ("is_seq", c_bool), ("is_batch", c_bool))
+
+
+def selector(index: "Handle", axis: int) -> ctypes.Array[Index]:
+    """Selects the positions in `index` along a C axis, and the whole of the others."""
+    indices = (Index * 4)(*[Index(Seq(1, 1, 0), True)] * 4)
+    indices[axis].is_seq = False
+    c_void_p.from_buffer(indices[axis]).value = index.cell[0]
+    return indices
 
 
 def dims(shape: Shape) -> tuple[int, ctypes.Array[c_longlong]]:
@@ -82,9 +90,9 @@ class Handle:
         self.client.call("af_release_array", self._as_parameter_)
 
     @property
-    def address(self) -> object:
+    def cell(self) -> ctypes.Array[c_void_p]:
         """An `af_array*` through which C code can replace the handle."""
-        return byref(self._as_parameter_)
+        return (c_void_p * 1).from_buffer(self._as_parameter_)
 
     @property
     def shape(self) -> Shape:

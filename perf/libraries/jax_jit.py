@@ -1,6 +1,7 @@
 """JAX on the CPU, with each program under jax.jit."""
 
 from collections.abc import Callable
+from functools import partial
 
 import jax
 import jax.numpy as jnp
@@ -8,19 +9,30 @@ import jax.scipy.special
 import numpy as np
 
 from perf.case import Array, Case, Host, Program
-from perf.libraries.base import Library, Namespace
+from perf.libraries.base import Library, Namespace, outputs
 
 
 class JaxNamespace(Namespace):
-    def __init__(self, key: jax.Array) -> None:
+    def __init__(self, key: Array = None) -> None:
         super().__init__(jnp)
         self.nn = jax.nn
+        self.lax = jax.lax
         self.erf = jax.scipy.special.erf
         self._key = key
 
-    def uniform(self, count: int, dtype: str) -> Array:
+    def _next_key(self) -> Array:
         self._key, key = jax.random.split(self._key)
-        return jax.random.uniform(key, (count,), dtype)
+        return key
+
+    def uniform(self, count: int, dtype: str) -> Array:
+        return jax.random.uniform(self._next_key(), (count,), dtype)
+
+    def normal(self, count: int, dtype: str) -> Array:
+        return jax.random.normal(self._next_key(), (count,), dtype)
+
+    @staticmethod
+    def cummax(x: Array, axis: int) -> Array:
+        return jax.lax.cummax(x, axis % x.ndim)
 
     def add_to(self, target: Array, index: tuple[slice, ...], change: Array) -> Array:
         return target.at[index].set(target[index] + change)
@@ -42,9 +54,16 @@ class Jax(Library):
         return np.array(array)
 
     def prepare(self, program: Program, case: Case) -> Callable[..., Array]:
-        # The key is an argument, so that the compiler cannot fold the draws into constants.
-        key = jax.random.key(1)
-        compiled = jax.jit(
-            lambda key, *inputs: program(JaxNamespace(key), *inputs), donate_argnums=(1,) if case.updates_input else ()
-        )
-        return lambda *inputs: compiled(key, *inputs).block_until_ready()
+        if case.estimate is not None:
+            # The key is an argument, so that the compiler cannot fold the draws into constants.
+            key = jax.random.key(1)
+            draw = jax.jit(lambda key: program(JaxNamespace(key)))
+            return lambda: draw(key).block_until_ready()
+        compiled = jax.jit(partial(program, JaxNamespace()), donate_argnums=(0,) if case.updates_input else ())
+
+        def run(*inputs: Array) -> Array:
+            result = compiled(*inputs)
+            outputs(result)[0].block_until_ready()  # One computation makes them all.
+            return result
+
+        return run

@@ -21,6 +21,13 @@ class NumPyNamespace(Namespace):
     def uniform(self, count: int, dtype: str) -> Array:
         return self._generator.random(count, np.dtype(dtype))
 
+    def normal(self, count: int, dtype: str) -> Array:
+        return self._generator.standard_normal(count, np.dtype(dtype))
+
+    @staticmethod
+    def cummax(x: Array, axis: int) -> Array:
+        return np.maximum.accumulate(x, axis)
+
 
 class NumPy(Library):
     family = "numpy"

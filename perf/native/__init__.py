@@ -1,8 +1,9 @@
 """Python's side of the C helpers in this folder: memory bandwidth, and loops over very short calls."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,12 @@ from numpy.typing import NDArray
 from perf.timing import sample
 
 # The members of `Api` in loops.c, in order.
-_API = ("af_add", "af_mul", "af_constant", "af_index_gen", "af_assign_gen", "af_eval", "af_release_array")
+_API = (
+    *("af_mul", "af_constant", "af_index_gen", "af_assign_gen", "af_eval", "af_release_array"),
+    *("af_is_linear", "af_get_device_ptr", "af_unlock_array"),
+)
+_WORDS, _REALS = 6, 2  # as in perf_repeat
+_SAMPLING_SECONDS = 0.4
 _STREAM_ELEMENTS = 1 << 26  # 512 MiB in each array, which no cache holds
 _ALIGNMENT = 64
 
@@ -18,6 +24,19 @@ _ALIGNMENT = 64
 def api_table(library: ctypes.CDLL) -> ctypes.Array[ctypes.c_void_p]:
     """The function pointers through which loops.c calls `library`."""
     return (ctypes.c_void_p * len(_API))(*(ctypes.cast(library[name], ctypes.c_void_p) for name in _API))
+
+
+def registers(arguments: Sequence[Any]) -> tuple[ctypes.Array[ctypes.c_ssize_t], ctypes.Array[ctypes.c_double]]:
+    """The integers and pointers among a call's ctypes arguments, and the doubles."""
+    words, reals = [], []
+    for argument in (getattr(argument, "_as_parameter_", argument) for argument in arguments):
+        if isinstance(argument, ctypes.c_double):
+            reals.append(argument.value)
+        elif isinstance(argument, ctypes.Array):
+            words.append(ctypes.addressof(argument))
+        else:
+            words.append(int(getattr(argument, "value", argument) or 0))
+    return (ctypes.c_ssize_t * _WORDS)(*words), (ctypes.c_double * _REALS)(*reals)
 
 
 def _aligned(count: int) -> NDArray[np.float64]:
@@ -39,4 +58,7 @@ def measure_bandwidth(helper_path: Path) -> dict[str, float]:
         "copy": (2, lambda: helper.perf_copy(a, b, count)),
         "triad": (3, lambda: helper.perf_triad(a, b, c, count)),
     }
-    return {name: streams * arrays[0].nbytes / min(sample(kernel)) for name, (streams, kernel) in kernels.items()}
+    return {
+        name: streams * arrays[0].nbytes / min(sample(kernel, _SAMPLING_SECONDS))
+        for name, (streams, kernel) in kernels.items()
+    }

@@ -25,51 +25,51 @@ typedef double Vector __attribute__((vector_size(16), may_alias));
 enum { LANES = sizeof(Vector) / sizeof(double), READ_STREAMS = 4 };
 
 static inline Vector load(const double* address) {
-    Vector value;
-    memcpy(&value, address, sizeof value);
-    return value;
+  Vector value;
+  memcpy(&value, address, sizeof value);
+  return value;
 }
 
 /* Writing the pages on the threads that use them places them on the right NUMA nodes. */
 void perf_fill(double* out, size_t count) {
 #pragma omp parallel for schedule(static)
-    for (size_t i = 0; i < count; ++i) {
-        out[i] = 1;
-    }
+  for (size_t i = 0; i < count; ++i) {
+    out[i] = 1;
+  }
 }
 
 /* A core prefetches several streams faster than one, so each thread reads a few parts of the array at once. */
 double perf_read(const double* in, size_t count) {
-    const size_t part = count / READ_STREAMS;
-    double total = 0;
+  const size_t part = count / READ_STREAMS;
+  double total = 0;
 #pragma omp parallel reduction(+ : total)
-    {
-        Vector sums[READ_STREAMS] = {0};
+  {
+    Vector sums[READ_STREAMS] = {0};
 #pragma omp for schedule(static) nowait
-        for (size_t i = 0; i < part; i += LANES) {
-            for (size_t stream = 0; stream < READ_STREAMS; ++stream) {
-                sums[stream] += load(in + stream * part + i);
-            }
-        }
-        for (size_t stream = 0; stream < READ_STREAMS; ++stream) {
-            for (size_t lane = 0; lane < LANES; ++lane) {
-                total += sums[stream][lane];
-            }
-        }
+    for (size_t i = 0; i < part; i += LANES) {
+      for (size_t stream = 0; stream < READ_STREAMS; ++stream) {
+        sums[stream] += load(in + stream * part + i);
+      }
     }
-    return total;
+    for (size_t stream = 0; stream < READ_STREAMS; ++stream) {
+      for (size_t lane = 0; lane < LANES; ++lane) {
+        total += sums[stream][lane];
+      }
+    }
+  }
+  return total;
 }
 
 void perf_copy(double* out, const double* in, size_t count) {
 #pragma omp parallel for schedule(static)
-    for (size_t i = 0; i < count; i += LANES) {
-        STREAM(out + i, load(in + i));
-    }
+  for (size_t i = 0; i < count; i += LANES) {
+    STREAM(out + i, load(in + i));
+  }
 }
 
 void perf_triad(double* out, const double* b, const double* c, size_t count) {
 #pragma omp parallel for schedule(static)
-    for (size_t i = 0; i < count; i += LANES) {
-        STREAM(out + i, load(b + i) + 3.0 * load(c + i));
-    }
+  for (size_t i = 0; i < count; i += LANES) {
+    STREAM(out + i, load(b + i) + 3.0 * load(c + i));
+  }
 }
