@@ -1,4 +1,4 @@
-"""Turns a table of single calls into a group: each call in several layouts, at several sizes, on several kinds of data."""
+"""Turns a table of single calls into a group: each call in several layouts, sizes and kinds of data."""
 
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence

@@ -22,12 +22,10 @@ def near_one(shape: Shape, axis: int, dtype: str) -> Input:
     return uniform(shape, dtype, 1 - 1e-4, 1 + 1e-4)
 
 
-def integers(bound: int | None = None, index_type: str | None = None) -> Maker:
+def integers(bound: int | None = None, own_type: str | None = None) -> Maker:
     """Below `bound`, or by default the length of the axis."""
     return lambda shape, axis, dtype: (
-        lambda generator: generator.integers(bound or shape[axis], size=shape, dtype="int32").astype(
-            index_type or dtype
-        )
+        lambda generator: generator.integers(bound or shape[axis], size=shape, dtype="int32").astype(own_type or dtype)
     )
 
 

@@ -91,7 +91,7 @@ CALLS = [
         lambda xp, x, index, axis: xp.call("af_lookup", x, index, x.c_axis(axis)),
         lambda xp, x, index, axis: x.take(index, axis, mode="clip"),
         {"torch": lambda xp, x, index, axis: x.index_select(axis, index)},
-        inputs=[floats, on_axis(integers(index_type="int64"))],
+        inputs=[floats, on_axis(integers(own_type="int64"))],
     ),
     Call(
         "assign_indexed",

@@ -1,5 +1,6 @@
 /* Loops over calls so short that ctypes would cost more than they do. After an error they leave their temporaries
  * unreleased, which is harmless in a failed benchmark. */
+#include <af/internal.h>
 #include <arrayfire.h>
 #include <stdint.h>
 
