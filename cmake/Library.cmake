@@ -11,7 +11,7 @@ function(jfire_library_settings target)
     JFIRE_VERSION_MINOR=${jfire_VERSION_MINOR}
     JFIRE_VERSION_PATCH=${jfire_VERSION_PATCH})
   # Loops may vectorise, but no value may depend on the instruction set: a * b + c always rounds twice.
-  target_compile_options(${target} PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=off -fopenmp-simd)
+  target_compile_options(${target} PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=off -Wno-psabi)
   target_link_libraries(${target} PRIVATE hwy::hwy_contrib)
 endfunction()
 

@@ -129,18 +129,26 @@ Array contiguous(const Array& array) {
 }
 
 void download(const Array& array, void* destination) {
+  if (array->is_contiguous() && array->bytes() < 1 << 18) {
+    return array->buffer->read(destination, array->layout.offset * width_of(array->type), array->bytes());
+  }
   Buffer buffer;
   buffer.data = static_cast<char*>(destination);
   buffer.bytes = array->bytes();
   store(array, array->shape, buffer, Layout::contiguous(array->shape));
 }
 
+Array borrow(const void* data, Type type, const Shape& shape) {
+  const Index bytes = checked(shape).elements() * width_of(type);
+  return make_load(wrap_buffer(const_cast<void*>(data), bytes, nullptr), type, shape, Layout::contiguous(shape));
+}
+
 Scalar first_element(const Array& array) {
   if (array->kind == Kind::constant) return array->value;
   Scalar value{};
   const int width = width_of(array->type);
-  if (!array->is_load()) evaluate(array);
-  memcpy(&value, array->buffer->data + array->layout.at({}) * width, width);
+  if (!array->is_load() || !array->layout.is_plain()) evaluate(array);
+  array->buffer->read(&value, array->layout.offset * width, width);
   return value;
 }
 

@@ -27,6 +27,9 @@ void store(const Array& value, const Shape& shape, const Buffer& buffer, const M
 /// Writes the values to contiguous host memory.
 void download(const Array& array, void* destination);
 
+/// An array over the caller's host memory. Copy or consume it before returning to the caller.
+Array borrow(const void* data, Type type, const Shape& shape);
+
 /// The first element.
 Scalar first_element(const Array& array);
 

@@ -151,6 +151,13 @@ JFIRE_HD T extreme(T a, T b) {
   }
 }
 
+/// Reflects a position into [0, extent): ... 1 0 | 0 1 ... extent-1 | extent-1 ...
+JFIRE_HD Index mirror(Index position, Index extent) {
+  if (static_cast<std::uint64_t>(position) < static_cast<std::uint64_t>(extent) || extent <= 0) return position;
+  const Index turn = floor_mod(position, 2 * extent);
+  return turn < extent ? turn : 2 * extent - 1 - turn;
+}
+
 /// Halves go away from zero.
 template <class T>
 JFIRE_HD T round(T a) {

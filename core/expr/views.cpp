@@ -118,16 +118,13 @@ Array wrap(const Array& array, const Shape& shape, const Shape& start) {
   }));
 }
 
-Array look_up(const Array& array, int axis, const Array& positions) {
-  const Index count = positions->elements();
+Array look_up(const Array& array, int axis, const BufferRef& table, Index count) {
   const Shape shape = checked(array->shape.with(axis, count));
   if (count > array->shape[axis]) prepare_to_repeat(array, shape);
-  // Writes do not know of a table's readers, so the table is a buffer that nothing else has.
-  const Array table = positions->kind == Kind::operation && positions->refs == 1 ? evaluate(positions) : copy(positions);
   const auto fits = [&](const Node& node) { return is_plain_along(node, axis); };
   return as_rearranged(view(array, shape, fits, [&](Shape& from, Layout& layout) {
     if (from[axis] == 1) return;
-    layout.look_up(axis, table->buffer, count);
+    layout.look_up(axis, table, count);
     from[axis] = count;
   }));
 }

@@ -26,8 +26,9 @@ Array permute(const Array& array, const std::array<int, kRank>& order);
 /// Element i of each axis is element (i + start) mod extent of the array.
 Array wrap(const Array& array, const Shape& shape, const Shape& start);
 
-/// Element i of the axis is element positions[i] of the array. The positions are s64, and inside the axis.
-Array look_up(const Array& array, int axis, const Array& positions);
+/// Element i of the axis is element table[i] of the array. The table holds `count` s64 positions inside the axis, and
+/// no array loads from it.
+Array look_up(const Array& array, int axis, const BufferRef& table, Index count);
 
 /// The same elements in the same order.
 Array reshape(const Array& array, const Shape& shape);

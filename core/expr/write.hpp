@@ -15,4 +15,9 @@ Array make_write(const Array& target, const Layout& region, const Shape& extents
 /// Carries out a pending write. Does nothing to other arrays.
 void settle(const Array& array);
 
+inline Array settled(Array array) {
+  settle(array);
+  return array;
+}
+
 }  // namespace jfire

@@ -19,6 +19,9 @@ struct Buffer {
   Block* block = nullptr;   ///< Null if the memory is not the pool's.
   void (*release)(void*) = nullptr;  ///< Frees memory that is not the pool's; null if it is only borrowed.
 
+  /// Copies bytes to the host. All code but kernels reads through this.
+  void read(void* out, Index offset, Index count) const { memcpy(out, data + offset, count); }
+
   template <class T>
   T* as() const {
     return reinterpret_cast<T*>(data);

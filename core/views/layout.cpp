@@ -41,7 +41,8 @@ void Layout::slice(int axis, const Slice& slice) {
     if (last >= 0 && last < a.period) a.period = 0;
   }
   if (a.table && slice.count == 1) {
-    a.start = a.table[a.start];
+    const BufferRef& table = tables[axis];
+    table->read(&a.start, a.start * Index{sizeof(Index)}, sizeof(Index));
     a.table = nullptr;
     tables[axis] = {};
   }

@@ -1,0 +1,2 @@
+jfire_host_sources(
+  arith.cpp array.cpp data.cpp device.cpp guard.cpp handles.cpp index.cpp memory.cpp print.cpp random.cpp reduce.cpp)

@@ -1,0 +1,65 @@
+// What every C function goes through: the lock, the checks of plain arguments, and the step from exceptions to codes.
+#pragma once
+
+#include <arrayfire.h>
+#include <jfire.h>
+
+#include <string_view>
+
+#include "core/error.hpp"
+#include "core/runtime.hpp"
+#include "core/shape.hpp"
+#include "core/types.hpp"
+
+namespace jfire::capi {
+
+/// Keeps the current exception's message for this thread, and returns its code.
+af_err record_error(const char* function) noexcept;
+
+template <class Body>
+af_err guard(const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
+  try {
+    const std::lock_guard lock(library_lock());
+    body();
+    return AF_SUCCESS;
+  } catch (...) {
+    return record_error(function);
+  }
+}
+
+template <class T>
+T* non_null(T* pointer, const char* name) {
+  require(pointer != nullptr, AF_ERR_ARG, name, " is null");
+  return pointer;
+}
+#define NON_NULL(pointer) ::jfire::capi::non_null(pointer, #pointer)
+
+/// Stores the body's value in an output, if all goes well.
+template <class T, class Body>
+af_err answer(T* out, const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
+  return guard(
+      [&] {
+        non_null(out, "the output");
+        *out = static_cast<T>(body());
+      },
+      function);
+}
+
+/// The number in an enum argument, which C lets be any.
+template <class Enum>
+int number_of(const Enum& value) {
+  int number = 0;
+  memcpy(&number, &value, sizeof number);
+  return number;
+}
+
+Type checked_type(const af_dtype& type);
+int checked_axis(dim_t axis);
+
+/// With no axes, the shape of an empty array.
+Shape shape_from(unsigned ndims, const dim_t* dims);
+
+/// A copy that the caller frees with af_free_host.
+char* host_string(std::string_view text);
+
+}  // namespace jfire::capi

@@ -1,0 +1,65 @@
+#include "capi/handles.hpp"
+
+#include "core/expr/evaluate.hpp"
+
+namespace jfire::capi {
+namespace {
+
+auto& arrays() {
+  static auto* const table = new HandleTable<Array, 1>;  // Never destroyed: arrays may be released at exit.
+  return *table;
+}
+
+void let_go(const Array& array) {
+  // Without a handle it will only be computed as part of something else.
+  if (--array->handles == 0 && !array->is_load()) array->buffer = {};
+}
+
+}  // namespace
+
+const Array& peek(af_array handle, const char* name) { return arrays().at(handle, name); }
+
+af_array make_handle(Array array) {
+  Node& node = *array;
+  af_array handle = arrays().add(std::move(array));
+  ++node.handles;
+  return handle;
+}
+
+void release_handle(af_array handle) { let_go(arrays().remove(handle, "the array")); }
+
+void rebind(af_array handle, Array array) {
+  ++array->handles;
+  let_go(std::exchange(arrays().at(handle, "the array"), std::move(array)));
+}
+
+void write_now(af_array handle, const Array& write) {
+  rebind(handle, write);
+  try {
+    settle(write);
+  } catch (...) {
+    rebind(handle, write->operands[0]);
+    throw;
+  }
+}
+
+void publish(std::initializer_list<std::pair<af_array*, Array>> results) {
+  arrays().reserve(results.size());
+  for (const auto& [out, array] : results) {
+    if (out) *out = make_handle(array);
+  }
+}
+
+af_err produce_number(double* real, double* imag, FunctionRef<Array()> body, const char* function) noexcept {
+  return answer(
+      real,
+      [&] {
+        const Array result = body();
+        const auto value = value_of<Complex<double>>(result->type, first_element(result));
+        if (imag) *imag = value.im;
+        return value.re;
+      },
+      function);
+}
+
+}  // namespace jfire::capi

@@ -1,0 +1,163 @@
+// The memory functions of <af/device.h>.
+#include "capi/memory.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+
+#include "capi/handles.hpp"
+#include "core/expr/evaluate.hpp"
+
+using namespace jfire;
+using namespace jfire::capi;
+
+namespace {
+
+/// The buffers that the caller has allocated or locked, by address. They stay until it frees or unlocks them.
+auto& locked() {
+  static auto* const buffers = new std::map<const char*, BufferRef, std::greater<>>;
+  return *buffers;
+}
+
+void lock(const BufferRef& buffer) {
+  locked().emplace(buffer->data, buffer);
+  buffer->exposed = true;
+}
+
+bool unlock(const void* pointer) {
+  const auto found = locked().find(static_cast<const char*>(pointer));
+  if (found == locked().end()) return false;
+  found->second->exposed = false;
+  locked().erase(found);
+  return true;
+}
+
+/// Gives the handle contiguous memory that nothing else sees, unless it is locked already, and locks that.
+void* expose(af_array arr) {
+  const Array& a = PEEK(arr);
+  settle(a);
+  if (evaluate(a)->elements() == 0) return nullptr;
+  const bool is_alone = a->refs == 1 && a->buffer->readers == a.get() && !a->next_reader && a->layout.offset == 0;
+  if (!a->is_contiguous() || !(is_alone || a->is_exposed())) rebind(arr, copy(a));
+  lock(a->buffer);
+  return a->data();
+}
+
+void unlock_array(af_array arr) {
+  if (const Array a = ARRAY(arr); a->is_load()) unlock(a->buffer->data);
+}
+
+Index checked_bytes(dim_t bytes) {
+  require(bytes >= 0, AF_ERR_ARG, "bytes is negative: ", bytes);
+  return bytes;
+}
+
+void* allocate_locked(dim_t bytes) {
+  if (checked_bytes(bytes) == 0) return nullptr;
+  const BufferRef buffer = make_buffer(bytes);
+  lock(buffer);
+  return buffer->data;
+}
+
+void free_locked(void* ptr) { require(!ptr || unlock(ptr), AF_ERR_ARG, "ptr is not memory that the caller holds"); }
+
+}  // namespace
+
+Array jfire::capi::adopt(void* data, Type type, const Shape& shape) {
+  const Index width = width_of(type);
+  const Index bytes = checked(shape).elements() * width;
+  const char* start = static_cast<char*>(data);
+  const auto found = locked().lower_bound(start);
+  if (found == locked().end() || start >= found->first + found->second->bytes) {
+    return make_load(wrap_buffer(data, bytes, std::free), type, shape, Layout::contiguous(shape));
+  }
+  const BufferRef& buffer = found->second;
+  const Index offset = start - buffer->data;
+  if (!buffer->block) buffer->bytes = greater(buffer->bytes, offset + bytes);  // Only the caller knows its size.
+  require(offset + bytes <= buffer->bytes && offset % width == 0, AF_ERR_SIZE, "a ", name_of(type), " array of shape ",
+          shape, " does not fit at byte ", offset, " of an allocation of ", buffer->bytes);
+  return make_load(buffer, type, shape, Layout::contiguous(shape, offset / width));
+}
+
+af_err af_device_array(af_array* arr, void* data, unsigned ndims, const dim_t* dims, af_dtype type) {
+  return produce(arr, [&] {
+    const Shape shape = shape_from(ndims, dims);
+    require(shape.elements() > 0, AF_ERR_SIZE, "the shape ", shape, " has no elements");
+    return adopt(NON_NULL(data), checked_type(type), shape);
+  });
+}
+
+// Device memory is the host's, so pinned memory is the same.
+#define ALLOCATOR(allocate, free)                                                                     \
+  af_err allocate(void** ptr, dim_t bytes) { return answer(ptr, [&] { return allocate_locked(bytes); }); } \
+  af_err free(void* ptr) { return guard([&] { free_locked(ptr); }); }
+ALLOCATOR(af_alloc_device, af_free_device)
+ALLOCATOR(af_alloc_device_v2, af_free_device_v2)
+ALLOCATOR(af_alloc_pinned, af_free_pinned)
+
+af_err af_alloc_host(void** ptr, dim_t bytes) {
+  return answer(ptr, [&] {
+    void* memory = std::malloc(checked_bytes(bytes));
+    require(memory || bytes == 0, AF_ERR_NO_MEM, "cannot allocate ", bytes, " bytes on the host");
+    return memory;
+  });
+}
+
+af_err af_free_host(void* ptr) {
+  std::free(ptr);
+  return AF_SUCCESS;
+}
+
+#define LOCKER(lock, unlock)                                        \
+  af_err lock(af_array arr) { return guard([&] { expose(arr); }); } \
+  af_err unlock(af_array arr) { return guard([&] { unlock_array(arr); }); }
+LOCKER(af_lock_array, af_unlock_array)
+LOCKER(af_lock_device_ptr, af_unlock_device_ptr)
+
+af_err af_is_locked_array(bool* res, af_array arr) {
+  return answer(res, [&] { return PEEK(arr)->is_exposed(); });
+}
+
+af_err af_get_device_ptr(void** ptr, af_array arr) {
+  return answer(ptr, [&] { return expose(arr); });
+}
+
+af_err af_device_mem_info(size_t* alloc_bytes, size_t* alloc_buffers, size_t* lock_bytes, size_t* lock_buffers) {
+  return guard([&] {
+    const Pool::Usage used = pool().in_use();
+    const Pool::Usage cached = pool().cached();
+    if (alloc_bytes) *alloc_bytes = used.bytes + cached.bytes;
+    if (alloc_buffers) *alloc_buffers = used.blocks + cached.blocks;
+    if (lock_bytes) *lock_bytes = used.bytes;
+    if (lock_buffers) *lock_buffers = used.blocks;
+  });
+}
+
+af_err af_print_mem_info(const char* msg, int device_id) {
+  return guard([&] {
+    require(device_id == 0 || device_id == -1, AF_ERR_ARG, "there is no device ", device_id);
+    const auto print = [](const char* what, Pool::Usage usage) {
+      std::printf("%s: %lld bytes in %lld buffers\n", what, dim_t{usage.bytes}, dim_t{usage.blocks});
+    };
+    if (msg) std::puts(msg);
+    print("In use", pool().in_use());
+    print("Cached", pool().cached());
+    std::fflush(stdout);
+  });
+}
+
+af_err af_device_gc() {
+  return guard([] { pool().trim(); });
+}
+
+af_err af_set_mem_step_size(size_t step_bytes) {
+  return guard([&] {
+    require(step_bytes >= 1 && step_bytes <= static_cast<size_t>(physical_bytes()), AF_ERR_ARG, "step_bytes is ",
+            step_bytes, ", not between 1 and the machine's memory");
+    pool().step = static_cast<Index>(step_bytes);
+  });
+}
+
+af_err af_get_mem_step_size(size_t* step_bytes) {
+  return answer(step_bytes, [] { return pool().step; });
+}

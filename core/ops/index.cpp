@@ -1,0 +1,65 @@
+#include "core/ops/index.hpp"
+
+#include "core/error.hpp"
+#include "core/expr/evaluate.hpp"
+#include "core/ops/elementwise.hpp"
+
+namespace jfire {
+namespace {
+
+/// The indices as positions inside an axis, in a buffer of their own.
+BufferRef table_of(const Array& indices, Index extent) {
+  require(!is_complex(indices->type) && indices->type != b8, AF_ERR_ARG, "indices cannot be ", name_of(indices->type));
+  if (indices->elements() == 0) return {};
+  require(extent > 0, AF_ERR_SIZE, "an axis of extent 0 has no element to select");
+  return copy(compute(Op::mirror, s64, indices, constant(extent, s64)))->buffer;
+}
+
+/// Besides broadcasting, a vector fits a vector of its length, whichever way either points.
+Array fitted(const Array& value, const Shape& region) {
+  if (value->elements() == region.elements() && value->shape.is_vector() && region.is_vector()) {
+    return reshape(value, region);
+  }
+  for (int a = 0; a < kRank; ++a) {
+    require(value->shape[a] == region[a] || value->shape[a] == 1, AF_ERR_SIZE, "a value of shape ", value->shape,
+            " does not fit a selection of shape ", region);
+  }
+  return value;
+}
+
+}  // namespace
+
+Array lookup(const Array& a, const Array& indices, int axis) {
+  return look_up(a, axis, table_of(indices, a->shape[axis]), indices->elements());
+}
+
+Array index(const Array& a, const Selection& selection) {
+  Slices slices = whole(a->shape);
+  for (int axis = 0; axis < kRank; ++axis) {
+    if (!selection[axis].indices) slices[axis] = selection[axis].slice;
+  }
+  Array result = slice(a, slices);
+  for (int axis = 0; axis < kRank; ++axis) {
+    if (selection[axis].indices) result = lookup(result, selection[axis].indices, axis);
+  }
+  return result;
+}
+
+Array assign(const Array& target, const Selection& selection, const Array& value) {
+  require(is_complex(target->type) || !is_complex(value->type), AF_ERR_TYPE, "cannot assign ", name_of(value->type),
+          " values to an array of ", name_of(target->type));
+  const Shape extents = checked({{selection[0].count(), selection[1].count(), selection[2].count(), selection[3].count()}});
+  if (extents.elements() == 0) return target;
+  const Array ready = cast(fitted(value, extents), target->type);
+  Layout region = Layout::contiguous(target->shape);
+  for (int a = 0; a < kRank; ++a) {
+    if (selection[a].indices) {
+      region.look_up(a, table_of(selection[a].indices, target->shape[a]), extents[a]);
+    } else {
+      region.slice(a, selection[a].slice);
+    }
+  }
+  return make_write(target, region, extents, ready);
+}
+
+}  // namespace jfire
