@@ -116,7 +116,7 @@ def _run(arguments: argparse.Namespace, selected: dict[str, list[Case]]) -> bool
         for group, cases in selected.items():
             start = time.monotonic()
             patience = GROUPS[group].patience / (3 if arguments.tier == Tier.QUICK else 1)
-            table = Table(GROUPS[group], cases, names, max(bandwidths.values(), default=0))
+            table = Table(GROUPS[group], cases, names, bandwidths)
             print(f"\n{table.header()}", flush=True)
             measurements = []
             for case in cases:
@@ -139,8 +139,7 @@ def main() -> int:
     if arguments.list:
         print("\n".join(f"{group} {case.label}" for group, cases in selected.items() for case in cases))
         return 0
-    # Compiled kernels are kept between runs, and no pool of compiler processes competes with the timings.
-    os.environ.setdefault("TORCHINDUCTOR_CACHE_DIR", str(arguments.build.resolve() / "torchinductor"))
+    # No pool of compiler processes competes with the timings.
     os.environ.setdefault("TORCHINDUCTOR_COMPILE_THREADS", "1")
     return 0 if _run(arguments, selected) else 1
 

@@ -17,6 +17,8 @@ class Measurement:
     seconds: dict[str, float] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
     """What went wrong, by library."""
+    mostly_reads: bool = False
+    """The result is much smaller than the input."""
 
     @property
     def failed(self) -> bool:
@@ -59,4 +61,6 @@ def measure(group: str, scale: float, patience: float, case: Case, workers: dict
         measurement.seconds[name], results[name] = outcome.seconds, outcome.excerpts
         if fault := _fault(case, results[name], results.get("jfire")):
             measurement.faults[name] = fault
+    written = sum(math.prod(output.shape) for output in results.get("jfire", ()))
+    measurement.mostly_reads = 10 * written < math.prod(case.shape)
     return measurement

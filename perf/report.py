@@ -19,12 +19,14 @@ def _shape(case: Case) -> str:
 class Table:
     """Its widths depend only on the cases, so that rows can be printed as they are measured."""
 
-    def __init__(self, group: Group, cases: Sequence[Case], libraries: Sequence[str], bandwidth: float) -> None:
+    def __init__(
+        self, group: Group, cases: Sequence[Case], libraries: Sequence[str], bandwidths: dict[str, float]
+    ) -> None:
         self._group = group
         self._libraries = [name for name in libraries if any(name not in case.skips for case in cases)]
-        self._bandwidth = bandwidth if any(case.traffic for case in cases) else None
+        self._bandwidths = bandwidths if any(case.traffic for case in cases) else {}
         self._titles = [f"Case, times in {group.unit}", "Shape", *self._libraries, "vs best peer"]
-        if self._bandwidth:
+        if self._bandwidths:
             self._titles.append("Bandwidth")
         self._widths = [max(len(title), 6) for title in self._titles]
         self._widths[0] = max(self._widths[0], *(len(case.label) for case in cases))
@@ -46,9 +48,10 @@ class Table:
             time = _three_digits(seconds[name] / self._group.seconds_per_unit) if name in seconds else "-"
             cells.append(time + ("!" if name in measurement.faults else ""))
         cells.append("FAILED" if measurement.failed else f"{speedup:.2f}x" if speedup else "-")
-        if self._bandwidth:
+        if self._bandwidths:
+            limit = self._bandwidths["read"] if measurement.mostly_reads else max(self._bandwidths.values())
             known = case.traffic and not measurement.failed
-            cells.append(f"{case.traffic / seconds['jfire'] / self._bandwidth:.0%}" if known else "-")
+            cells.append(f"{case.traffic / seconds['jfire'] / limit:.0%}" if known else "-")
         return self._line(cells)
 
 
