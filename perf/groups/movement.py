@@ -85,6 +85,7 @@ CALLS = [
         lambda xp, x, axis: xp.call("af_tile", x, *twice(4, x.c_axis(axis))),
         lambda xp, x, axis: xp.concatenate([x, x], axis),
         passes=3,
+        huge=["lanes"],
     ),
     Call(
         "lookup",
@@ -111,7 +112,7 @@ CALLS = [
     cast("float32", "float16", minor=True),
     draw("randu", "uniform", UNIFORM, "float32", huge=VECTOR),
     draw("randu", "uniform", UNIFORM, "float64", minor=True),
-    draw("randn", "normal", NORMAL, "float32", also={"16Mi": ((1 << 24,), 0)}),
+    draw("randn", "normal", NORMAL, "float32", huge=VECTOR, also={"16Mi": ((1 << 24,), 0)}),
     draw("randn", "normal", NORMAL, "float64", minor=True),
 ]
 

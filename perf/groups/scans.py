@@ -21,6 +21,7 @@ def difference(order: int) -> Call:
         along(f"af_diff{order}"),
         lambda xp, x, axis: xp.diff(x, order, axis),
         passes=2,
+        huge=VECTOR if order == 1 else (),
         fuses=order > 1,
     )
 
@@ -56,6 +57,7 @@ CALLS = [
         dtype="int32",
         inputs=[integers(10)],
         passes=2,
+        huge=["lanes", "strided"],
     ),
     Call(
         "scan_mul",

@@ -8,13 +8,14 @@ from perf.inputs import floats, noisy_trend
 from perf.libraries.base import Namespace
 
 POPULATION = 2  # af_var_bias
+LONGEST_BLAS_DOT = 10**7  # In f32, it is off by 1e-3 at 1e8 elements.
 BINS = 256
 QUARTILES = (0.25, 0.5, 0.75)
 SLOW_SELECTORS = ["torch", "jax"]
 
 
 def dot(xp: Namespace, a: Array, b: Array, axis: int) -> Array:
-    return a @ b if a.ndim == 1 else (a * b).sum(axis, keepdims=True)
+    return a @ b if a.ndim == 1 and len(a) < LONGEST_BLAS_DOT else (a * b).sum(axis, keepdims=True)
 
 
 def weighted_mean(xp: Namespace, x: Array, weights: Array, axis: int) -> Array:
@@ -35,12 +36,12 @@ def mean_and_variance(xp: Namespace, x: Array, axis: int) -> Array:
 
 
 def covariance(xp: Namespace, x: Array, y: Array, axis: int) -> Array:
-    return (x - x.mean()) @ (y - y.mean()) / len(x)
+    return dot(xp, x - x.mean(), y - y.mean(), axis) / len(x)
 
 
 def correlation(xp: Namespace, x: Array, y: Array, axis: int) -> Array:
     x, y = x - x.mean(), y - y.mean()
-    return x @ y / xp.sqrt((x @ x) * (y @ y))
+    return dot(xp, x, y, axis) / xp.sqrt(dot(xp, x, x, axis) * dot(xp, y, y, axis))
 
 
 def with_bias(function: str, *before: object, count: int = 1) -> Program:
@@ -58,7 +59,7 @@ def quantiles(xp: Namespace, x: Array, axis: int) -> Array:
     return xp.moveaxis(xp.quantile(x, xp.asarray(QUARTILES, dtype=x.dtype), axis), 0, axis)
 
 
-MEAN = Call("mean", along("af_mean"), lambda xp, x, axis: x.mean(axis), passes=1)
+MEAN = Call("mean", along("af_mean"), lambda xp, x, axis: x.mean(axis), passes=1, huge=["strided"])
 WEIGHTED_MEAN = Call("mean_weighted", along("af_mean_weighted"), weighted_mean, inputs=[floats] * 2, passes=2)
 VARIANCE = Call(
     "var",
