@@ -187,7 +187,7 @@ def test_casts(source):
         bounds = four_axes(np.concatenate([powers, -powers])).astype(source)
         x = np.concatenate([x, bounds, np.nextafter(bounds, 0), np.nextafter(bounds, 2 * bounds)])
     for target in TYPES:
-        if source in COMPLEX and target in REAL:
+        if source in COMPLEX and target in INTEGERS + FLOATS:
             refuses(Error.TYPE, "af_cast", x, target)
         else:
             expect("af_cast", x, target, gives=converted(x, target))

@@ -28,6 +28,8 @@ SIGNATURES = {
 
 
 def arguments(name, handle):
+    if name == "af_reorder":
+        return [handle, 0, 1, 2, 3]
     return [handle if kind == "af_array" else 1 for kind in SIGNATURES[name][1]]
 
 

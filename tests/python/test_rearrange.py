@@ -83,7 +83,7 @@ def test_join_many(dtype):
 
 
 @over_families()
-@pytest.mark.parametrize(("border", "mode"), enumerate(["constant", "symmetric", "edge", "wrap"]))
+@pytest.mark.parametrize(("border", "mode"), list(enumerate(["constant", "symmetric", "edge", "wrap"])))
 def test_pad(border, mode, family):
     for x in family():
         before, after = ((1, 0), (0, 0)) if is_large(x) else ((3, 0, 1, 2), (7, 2))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from checks import Near, expect, refuses, same
 from client import Error, call
-from elements import COMPLEX, FLOATS, INTEGERS, b8, f32, f64, s64, sum_type, u8, u32, u64
+from elements import COMPLEX, FLOATS, INTEGERS, b8, f32, f64, precise, s64, sum_type, u8, u32, u64
 from reductions import REDUCTIONS, nans_as
 from samples import axes, few, over_families, over_types, uniform, varied, with_nans
 
@@ -67,7 +67,7 @@ def test_integer_products_wrap(dtype):
 @over_types(FLOATS + COMPLEX)
 def test_products_round_like_a_plain_loop(dtype):
     x = uniform(dtype, (12, 50), 0.5, 1.5)
-    expect("af_product", x, 0, gives=Near(x.astype(np.clongdouble).prod(0, keepdims=True), sum_type(dtype), 24))
+    expect("af_product", x, 0, gives=Near(precise(x).prod(0, keepdims=True), sum_type(dtype), 24))
 
 
 @over_types(FLOATS)
