@@ -10,9 +10,11 @@ using namespace jfire::capi;
 
 namespace {
 
-/// A number from the caller. Whole numbers wrap into integer types, so that -1 sets all bits.
+/// A number from the caller. Whole numbers wrap into integer types, so that -1 sets all bits. As in ArrayFire,
+/// a b8 keeps a byte's value.
 template <class T>
-Array number(T value, Type type, const Shape& shape = column(1)) {
+Array literal(T value, Type type, const Shape& shape = column(1)) {
+  if (type == b8 && value > 1 && value < 256) return make_constant(b8, shape, Scalar::of(static_cast<std::uint8_t>(value)));
   if constexpr (std::is_integral_v<T>) {
     return constant(static_cast<std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>(value), type, shape);
   } else {
@@ -22,12 +24,12 @@ Array number(T value, Type type, const Shape& shape = column(1)) {
 
 template <class T>
 Array keep_where(af_array cond, af_array a, T otherwise) {
-  return select(ARRAY(cond), ARRAY(a), number(otherwise, PEEK(a)->type));
+  return select(ARRAY(cond), ARRAY(a), literal(otherwise, PEEK(a)->type));
 }
 
 template <class T>
 Array keep_unless(af_array cond, T chosen, af_array b) {
-  return select(ARRAY(cond), number(chosen, PEEK(b)->type), ARRAY(b));
+  return select(ARRAY(cond), literal(chosen, PEEK(b)->type), ARRAY(b));
 }
 
 /// Gives a handle new values of its own type. Memory that the caller can see gets them in place.
@@ -60,7 +62,7 @@ Shape margins(unsigned ndims, const dim_t* dims) {
 }  // namespace
 
 af_err af_constant(af_array* arr, double val, unsigned ndims, const dim_t* dims, af_dtype type) {
-  return produce(arr, [&] { return number(val, checked_type(type), shape_from(ndims, dims)); });
+  return produce(arr, [&] { return literal(val, checked_type(type), shape_from(ndims, dims)); });
 }
 
 af_err af_constant_complex(af_array* arr, double real, double imag, unsigned ndims, const dim_t* dims, af_dtype type) {
@@ -71,11 +73,11 @@ af_err af_constant_complex(af_array* arr, double real, double imag, unsigned ndi
 }
 
 af_err af_constant_long(af_array* arr, long long val, unsigned ndims, const dim_t* dims) {
-  return produce(arr, [&] { return number(val, s64, shape_from(ndims, dims)); });
+  return produce(arr, [&] { return literal(val, s64, shape_from(ndims, dims)); });
 }
 
 af_err af_constant_ulong(af_array* arr, unsigned long long val, unsigned ndims, const dim_t* dims) {
-  return produce(arr, [&] { return number(val, u64, shape_from(ndims, dims)); });
+  return produce(arr, [&] { return literal(val, u64, shape_from(ndims, dims)); });
 }
 
 af_err af_identity(af_array* out, unsigned ndims, const dim_t* dims, af_dtype type) {
@@ -130,11 +132,12 @@ af_err af_tile(af_array* out, af_array in, unsigned x, unsigned y, unsigned z, u
 
 af_err af_reorder(af_array* out, af_array in, unsigned x, unsigned y, unsigned z, unsigned w) {
   return produce(out, [&] {
+    const Array a = ARRAY(in);
     const Shape given{{x, y, z, w}};
     unsigned seen = 0;
     for (const Index axis : given.extents) seen |= axis < kRank ? 1U << axis : 0;
     require(seen == 15, AF_ERR_SIZE, "the order ", given, " does not name each axis once");
-    return reorder(ARRAY(in), {static_cast<int>(x), static_cast<int>(y), static_cast<int>(z), static_cast<int>(w)});
+    return reorder(a, {static_cast<int>(x), static_cast<int>(y), static_cast<int>(z), static_cast<int>(w)});
   });
 }
 

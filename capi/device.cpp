@@ -109,10 +109,10 @@ af_err af_get_kernel_cache_directory(size_t* length, char* path) {
   return guard([&] {
     const std::string& directory = kernel_cache_directory();
     if (!path) {
-      *NON_NULL(length) = directory.size() + 1;
+      *NON_NULL(length) = directory.size();
     } else {
-      require(*NON_NULL(length) > directory.size(), AF_ERR_SIZE, "the path needs ", directory.size() + 1, " bytes");
-      memcpy(path, directory.c_str(), directory.size() + 1);
+      require(*NON_NULL(length) >= directory.size(), AF_ERR_SIZE, "the path needs ", directory.size(), " bytes");
+      memcpy(path, directory.c_str(), lesser(*length, directory.size() + 1));
     }
   });
 }

@@ -55,6 +55,7 @@ int number_of(const Enum& value) {
 
 Type checked_type(const af_dtype& type);
 int checked_axis(dim_t axis);
+inline int axis_or_all(dim_t axis) { return axis == -1 ? kAllAxes : checked_axis(axis); }
 
 /// With no axes, the shape of an empty array.
 Shape shape_from(unsigned ndims, const dim_t* dims);

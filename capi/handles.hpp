@@ -95,6 +95,18 @@ af_err produce(af_array* out, const Body& body, const char* function = __builtin
   return answer(out, [&] { return make_handle(body()); }, function);
 }
 
+/// The same for a pair of arrays.
+template <class Body>
+af_err produce(af_array* first, af_array* second, const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
+  return guard(
+      [&] {
+        require(first && second, AF_ERR_ARG, "an output is null");
+        const std::pair<Array, Array> results = body();
+        publish({{first, results.first}, {second, results.second}});
+      },
+      function);
+}
+
 /// Gives the caller the one element of the array that the body returns. `imag` may be null.
 af_err produce_number(double* real, double* imag, FunctionRef<Array()> body,
                       const char* function = __builtin_FUNCTION()) noexcept;

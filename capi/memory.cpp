@@ -1,6 +1,8 @@
 // The memory functions of <af/device.h>.
 #include "capi/memory.hpp"
 
+#include <af/internal.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -32,13 +34,13 @@ bool unlock(const void* pointer) {
   return true;
 }
 
-/// Gives the handle contiguous memory that nothing else sees, unless it is locked already, and locks that.
+/// Gives the handle contiguous memory that nothing else sees, unless it has locked memory already, and locks that.
 void* expose(af_array arr) {
   const Array& a = PEEK(arr);
   settle(a);
   if (evaluate(a)->elements() == 0) return nullptr;
   const bool is_alone = a->refs == 1 && a->buffer->readers == a.get() && !a->next_reader && a->layout.offset == 0;
-  if (!a->is_contiguous() || !(is_alone || a->is_exposed())) rebind(arr, copy(a));
+  if (!a->is_contiguous() || !(is_alone || (a->is_exposed() && a->handles == 1))) rebind(arr, copy(a));
   lock(a->buffer);
   return a->data();
 }
@@ -109,7 +111,7 @@ af_err af_free_host(void* ptr) {
 }
 
 #define LOCKER(lock, unlock)                                        \
-  af_err lock(af_array arr) { return guard([&] { expose(arr); }); } \
+  af_err lock(af_array arr) { return guard([&] { if (!PEEK(arr)->is_exposed()) expose(arr); }); } \
   af_err unlock(af_array arr) { return guard([&] { unlock_array(arr); }); }
 LOCKER(af_lock_array, af_unlock_array)
 LOCKER(af_lock_device_ptr, af_unlock_device_ptr)
@@ -120,6 +122,23 @@ af_err af_is_locked_array(bool* res, af_array arr) {
 
 af_err af_get_device_ptr(void** ptr, af_array arr) {
   return answer(ptr, [&] { return expose(arr); });
+}
+
+af_err af_get_raw_ptr(void** ptr, af_array arr) {
+  return answer(ptr, [&]() -> void* {
+    const Array& a = PEEK(arr);
+    settle(a);
+    if (evaluate(a)->elements() == 0) return nullptr;
+    // Pending work moves to copies. The caller's arrays and their views go on sharing the buffer.
+    if (a->refs > a->handles) rebind(arr, clone(*a));
+    std::vector<Array> pending;
+    for (Node* reader = a->buffer->readers; reader; reader = reader->next_reader) {
+      if (reader->refs > reader->handles || reader->rearranged) pending.emplace_back(reader);
+    }
+    for (const Array& reader : pending) detach(reader);
+    lock(a->buffer);
+    return a->buffer->data;
+  });
 }
 
 af_err af_device_mem_info(size_t* alloc_bytes, size_t* alloc_buffers, size_t* lock_bytes, size_t* lock_buffers) {

@@ -1,10 +1,12 @@
 # The sources that include Kokkos.
-target_sources(jfire PRIVATE runtime.cpp expr/portable.cpp)
+target_sources(jfire PRIVATE runtime.cpp expr/portable.cpp ops/kernels/gather.cpp ops/kernels/groups.cpp ops/kernels/order.cpp)
 
 jfire_host_sources(
   pool.cpp shape.cpp
   views/buffer.cpp views/layout.cpp
   expr/array.cpp expr/compile.cpp expr/evaluate.cpp expr/views.cpp expr/write.cpp
   expr/host/casts.cpp expr/host/evaluator.cpp expr/host/loops.cpp expr/host/machine.cpp expr/host/movers.cpp
-  expr/host/random.cpp expr/host/reduce.cpp expr/host/store.cpp
-  ops/create.cpp ops/elementwise.cpp ops/index.cpp ops/random.cpp ops/rearrange.cpp ops/reduce.cpp)
+  expr/host/random.cpp expr/host/reduce.cpp expr/host/scan.cpp expr/host/store.cpp
+  ops/create.cpp ops/elementwise.cpp ops/index.cpp ops/random.cpp ops/rearrange.cpp ops/reduce.cpp
+  ops/scan.cpp ops/sort.cpp ops/statistics.cpp
+  ops/host/compress.cpp ops/host/extremes.cpp ops/host/sort.cpp ops/host/tally.cpp)

@@ -31,14 +31,15 @@ const Shape& checked(const Shape& shape) {
   for (const Index extent : shape.extents) {
     require(extent >= 0, AF_ERR_SIZE, "the shape ", shape, " has a negative extent");
     const bool overflows = __builtin_mul_overflow(product, greater<Index>(extent, 1), &product);
-    require(!overflows && product <= kMostElements, AF_ERR_NO_MEM, "the shape ", shape, " has more than 2^56 elements");
+    require(!overflows, AF_ERR_SIZE, "the shape ", shape, " has more elements than 64 bits can count");
   }
+  require(product <= kMostElements, AF_ERR_NO_MEM, "the shape ", shape, " has more than 2^56 elements");
   return shape;
 }
 
 Index checked_product(Index a, Index b) {
   Index product = 0;
-  require(!__builtin_mul_overflow(a, b, &product), AF_ERR_NO_MEM, "the size ", a, " x ", b, " is too large");
+  require(!__builtin_mul_overflow(a, b, &product), AF_ERR_SIZE, "the size ", a, " x ", b, " is too large");
   return product;
 }
 

@@ -154,13 +154,14 @@ Scalar first_element(const Array& array) {
 
 void prepare_to_repeat(const Array& array, const Shape& shape) {
   constexpr Index kSmall = 4096;  // Below this, another kernel costs more than it saves.
-  if (array->cost > kCostly || (array->cost > 0 && shape.elements() > kSmall)) evaluate(array);
+  if (array->cost > kCostly || (array->cost > kCostly / 3 && shape.elements() > kSmall)) evaluate(array);
 }
 
-Plan::Plan(const Array& array) : array_(array) {
-  const Layout layout = Layout::contiguous(array->shape);
-  const Output output{array.get(), nullptr, &layout};
-  plan(*this, array->shape, &output, 1, false);
+Plan::Plan(const Array& first, const Array& second) : arrays_{first, second} {
+  if (second && !Graph(first.get()).add(second.get())) evaluate(first), evaluate(second);
+  const Layout layout = Layout::contiguous(first->shape);
+  const Output wanted[] = {{first.get(), nullptr, &layout}, {second.get(), nullptr, &layout}};
+  plan(*this, first->shape, wanted, second ? 2 : 1, false);
 }
 
 }  // namespace jfire

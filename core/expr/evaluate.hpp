@@ -33,15 +33,20 @@ Array borrow(const void* data, Type type, const Shape& shape);
 /// The first element.
 Scalar first_element(const Array& array);
 
+template <class T>
+T number(const Array& array) {
+  return value_of<T>(array->type, first_element(array));
+}
+
 /// To be called before an array is broadcast to `shape`: stores it if computing it again and again would cost more.
 void prepare_to_repeat(const Array& array, const Shape& shape);
 
-/// A program that computes an array for a kernel to consume.
+/// A program that computes an array, or two of one shape, for a kernel to consume.
 struct Plan : Program {
-  explicit Plan(const Array& array);
+  explicit Plan(const Array& first, const Array& second = {});
 
  private:
-  Array array_;
+  Array arrays_[2];
 };
 
 }  // namespace jfire

@@ -16,6 +16,15 @@ struct Reduction {
   void* out;  ///< Contiguous, with the extents inner, parts and outer.
 };
 
+/// Running folds along each lane of the program's values, in their own type. If the program has a second output, a
+/// fold begins anew wherever that is true.
+struct Scan {
+  Op op;
+  Lanes lanes;
+  Type result;
+  void* out;  ///< Contiguous.
+};
+
 /// No part of a reduction is longer, so sums of 16-bit numbers fit 32 bits.
 constexpr Index kLongestPart = 1 << 16;
 
@@ -56,6 +65,8 @@ class Evaluator {
   /// Into how many parts a stage should cut each lane. It depends on nothing else, so neither do the results.
   virtual Index parts(const Lanes& lanes) const = 0;
   virtual void reduce(const Program& program, const Reduction& reduction) const = 0;
+
+  virtual void scan(const Program& program, const Scan& scan) const = 0;
 
   /// One operation on three constants, with the very value that a program would give.
   virtual Scalar apply(Op op, Type code, Type result, const Scalar* operands) const = 0;

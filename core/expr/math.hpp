@@ -151,11 +151,25 @@ JFIRE_HD T extreme(T a, T b) {
   }
 }
 
-/// Reflects a position into [0, extent): ... 1 0 | 0 1 ... extent-1 | extent-1 ...
+/// Brings a position into [0, extent) as ArrayFire's lookups do: ... 1 0 | 0 1 ... extent-1 | extent-1 ...
 JFIRE_HD Index mirror(Index position, Index extent) {
   if (static_cast<std::uint64_t>(position) < static_cast<std::uint64_t>(extent) || extent <= 0) return position;
-  const Index turn = floor_mod(position, 2 * extent);
-  return turn < extent ? turn : 2 * extent - 1 - turn;
+  return extent - 1 - floor_mod(position, extent);
+}
+
+/// An unsigned number that sorts as the value does, with -0 before 0 and every NaN last.
+template <class T>
+JFIRE_HD auto to_key(T a) {
+  using Key = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  constexpr Key top = Key{1} << (8 * sizeof(T) - 1);
+  const auto bits = bit_cast<Key>(a);
+  return is_nan(a) ? ~Key{0} : bits ^ (bits >= top ? ~Key{0} : top);
+}
+
+template <class Key>
+JFIRE_HD auto from_key(Key key) {
+  constexpr Key top = Key{1} << (8 * sizeof(Key) - 1);
+  return bit_cast<std::conditional_t<sizeof(Key) == 4, float, double>>(key ^ (key >= top ? top : ~Key{0}));
 }
 
 /// Halves go away from zero.

@@ -49,6 +49,8 @@ constexpr TypeSet kSignless = kUnsigned | kInexact;
   X(floor,       1, kFloats,            1, std::floor(a))                    \
   X(ceil,        1, kFloats,            1, std::ceil(a))                     \
   X(unit,        1, set_of(u32, u64),   1, math::unit(a))                    \
+  X(to_key,      1, kFloats,            1, math::to_key(a))                  \
+  X(from_key,    1, set_of(u32, u64),   1, math::from_key(a))                \
   X(sqrt,        1, kInexact,           4, math::sqrt(a))                    \
   X(rsqrt,       1, kFloats,            7, 1 / std::sqrt(a))                 \
   X(cbrt,        1, kFloats,           15, std::cbrt(a))                     \

@@ -102,10 +102,60 @@ void reduce_parts(const Program& program, const Reduction& job) {
   });
 }
 
+/// The fold of a stretch of a lane.
+struct Running {
+  Scalar total;
+  bool any;        ///< Whether the stretch has an element.
+  bool restarted;  ///< Whether the fold began anew in it.
+
+  JFIRE_HD void extend(Op op, Type code, const Running& next) {
+    total = any && !next.restarted ? step(op, code, code, total, next.total, total) : next.total;
+    restarted = restarted || next.restarted;
+    any = true;
+  }
+};
+
+/// Folds each part of each lane, then passes the folds along the lane, then goes through the parts again.
+void scan_parts(const Program& program, const Scan& job) {
+  const Lanes in = job.lanes;
+  const Index rows = greater<Index>(256, static_cast<Index>(std::sqrt(in.length)));
+  const Shape parts{{in.inner, ceil_div(in.length, rows), in.outer, 1}};
+  const Type type = program.type();
+  const Type code = code_type(job.op, type);
+  const BufferRef buffer = parts[1] > 1 ? make_buffer(parts.elements() * Index{sizeof(Running)}) : BufferRef();
+  Running* const carries = buffer ? buffer->as<Running>() : nullptr;
+  for (int pass = carries ? 0 : 1; pass < 2; ++pass) {
+    for_each("jfire::scan", parts.elements(), work_of(program) * lesser(rows, in.length), KOKKOS_LAMBDA(Index thread) {
+      const Shape at = parts.position_of(thread);
+      Scalar registers[kMaxNodes];
+      Running running = pass == 1 && carries ? carries[thread] : Running{};
+      for (Index k = at[1] * rows; k < lesser((at[1] + 1) * rows, in.length); ++k) {
+        const Index flat = at[0] + in.inner * (k + in.length * at[2]);
+        interpret(program, program.shape.position_of(flat), registers);
+        const bool restarts = program.output_count > 1 && is_nonzero(registers[program.results[1]].as<Bool>());
+        running.extend(job.op, code, {registers[program.results[0]], true, restarts});
+        if (pass == 1) put(job.result, job.out, flat, cast(type, job.result, running.total));
+      }
+      if (pass == 0) carries[thread] = running;
+    });
+    if (pass == 1) break;
+    for_each("jfire::carry", in.count(), kWorkPerStep * parts[1], KOKKOS_LAMBDA(Index lane) {
+      Running* part = carries + Lanes{in.inner, parts[1], in.outer}.start(lane);
+      Running before{};
+      for (Index p = 0; p < parts[1]; ++p, part += in.inner) {
+        const Running own = *part;
+        *part = before;
+        before.extend(job.op, code, own);
+      }
+    });
+  }
+}
+
 struct Portable final : Evaluator {
   void store(const Program& program) const override { store_elements(program); }
   Index parts(const Lanes& lanes) const override { return ceil_div(lanes.length, 128); }
   void reduce(const Program& program, const Reduction& reduction) const override { reduce_parts(program, reduction); }
+  void scan(const Program& program, const Scan& scan) const override { scan_parts(program, scan); }
   Scalar apply(Op op, Type code, Type result, const Scalar* operands) const override {
     return step(op, code, result, operands[0], operands[1], operands[2]);
   }

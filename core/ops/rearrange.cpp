@@ -69,9 +69,15 @@ Array pad(const Array& a, const Shape& before, const Shape& after, af_border_typ
   Array result = a;
   for (int axis = 0; axis < kRank; ++axis) {
     if (shape[axis] == a->shape[axis]) continue;
-    const Array wanted = positions(column(shape[axis])) - constant(before[axis], s64);
-    const Array last = constant(a->shape[axis] - 1, s64);
-    result = lookup(result, border == AF_PAD_SYM ? wanted : clamp(wanted, constant(0, s64), last), axis);
+    const Index extent = a->shape[axis];
+    const Array place = positions(column(shape[axis]));
+    if (border == AF_PAD_SYM) {
+      // One period is the axis and its mirror image, which lookups make of the indices up to twice the extent.
+      const Array turn = place + constant(floor_mod(-before[axis], 2 * extent), s64);
+      result = lookup(result, binary(Op::mod, turn, constant(2 * extent, s64)), axis);
+    } else {
+      result = lookup(result, clamp(place - constant(before[axis], s64), constant(0, s64), constant(extent - 1, s64)), axis);
+    }
   }
   return result;
 }

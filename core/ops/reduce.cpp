@@ -2,20 +2,21 @@
 
 #include "core/expr/evaluate.hpp"
 #include "core/expr/evaluator.hpp"
+#include "core/error.hpp"
+#include "core/expr/views.hpp"
+#include "core/ops/create.hpp"
 #include "core/ops/elementwise.hpp"
+#include "core/ops/kernels/kernels.hpp"
+#include "core/runtime.hpp"
 
 namespace jfire {
-namespace {
 
-/// The fold of no elements.
 Array nothing(Op op, Type type, const Shape& shape) {
   if (op == Op::add || op == Op::mul) return constant(op == Op::mul, type, shape);
   if (is_complex(type) && op == Op::max) return constant(0, type, shape);
   constexpr double infinity = std::numeric_limits<double>::infinity();
   return type == b8 ? constant(op == Op::min, b8, shape) : constant(op == Op::min ? infinity : -infinity, type, shape);
 }
-
-}  // namespace
 
 Shape reduced(const Shape& shape, int axis) { return axis == kAllAxes ? column(1) : shape.with(axis, 1); }
 
@@ -46,6 +47,35 @@ Type wide_type(Type type) { return accumulator_of(Op::mul, arithmetic_type(type)
 Array truth(const Array& a) {
   const bool is_clean = a->kind == Kind::operation && a->op != Op::select;  // Other b8 elements may be any byte.
   return cast(a->type == b8 && !is_clean ? a != 0.0 : cast(a, b8), u8);
+}
+
+std::pair<Array, Array> find_extreme(Op op, const Array& a, int axis, Type type) {
+  const Lanes lanes = lanes_of(a->shape, axis);
+  const Shape shape = reduced(a->shape, axis);
+  require(lanes.length > 0, AF_ERR_ARG, "an array of shape ", a->shape, " has no extreme along an empty axis");
+  if (a->elements() == 0) return {make_empty(a->type, shape), make_empty(type, shape)};
+  const Array values = cast(a, arithmetic_type(a->type));
+  if (!portable_kernels() && lanes.inner == 1 && lanes.length >= 64 && !is_complex(a->type)) {
+    const auto [best, place] = host::find_extremes(op, values, lanes.length);
+    return {cast(reshape(best, shape), a->type), narrow_indices(reshape(place, shape), lanes.length, type)};
+  }
+  // A lane of NaN has no match, and gives its first element.
+  const Array ranks = is_complex(a->type) ? select(values == values, compute(Op::abs, c64, values), constant(NAN, f64)) : values;
+  const Array best = reduce(op, ranks, axis, ranks->type);
+  const Array index = axis == kAllAxes ? positions(a->shape) : indices(a->shape, axis);
+  const Array none = constant(lanes.length, lanes.length <= INT32_MAX ? index->type : s64);
+  const Array first = reduce(Op::min, select(ranks == best, index, none), axis, none->type);
+  const Array place = narrow_indices(select(first == none, constant(0, s32), first), lanes.length, type);
+  if (!is_complex(a->type)) return {cast(best, a->type), place};
+  return {reduce(Op::add, select(index == place, a, constant(0, a->type)), axis, a->type), place};
+}
+
+Array narrow_indices(const Array& indices, Index bound, Type type) {
+  if (type == u32 && bound > UINT32_MAX && indices->elements() > 0) {
+    const auto most = number<Index>(reduce(Op::max, indices, kAllAxes, s64));
+    require(most <= UINT32_MAX, AF_ERR_SIZE, "the result ", most, " does not fit u32");
+  }
+  return cast(indices, type);
 }
 
 Array replace_nan(const Array& a, double value) {

@@ -9,6 +9,7 @@ struct Host final : Evaluator {
   void store(const Program& program) const override { host::store(program); }
   Index parts(const Lanes& lanes) const override { return host::reduction_parts(lanes); }
   void reduce(const Program& program, const Reduction& reduction) const override { host::reduce(program, reduction); }
+  void scan(const Program& program, const Scan& scan) const override { host::scan(program, scan); }
 
   Scalar apply(Op op, Type code, Type result, const Scalar* operands) const override {
     if (op == Op::select) return operands[is_nonzero(operands[0].as<Bool>()) ? 1 : 2];

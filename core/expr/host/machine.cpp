@@ -17,7 +17,7 @@ const Index kPrefetch = env_or("T_PF", 1);
 Index tile_length(const Program& program) { return greater<Index>(kTileBytes / program.widest, 2 * kPadding); }
 
 Machine::Machine(const Program& program, Index capacity)
-    : program_(program), storage_(inline_),
+    : program_(program), storage_(inline_), capacity_(capacity),
       // Random words come in whole groups, which may begin before a tile and end after it.
       pitch_((round_up(capacity, kPadding) + kPadding) * program.widest + kGroupWords * 4 + kLine) {
   if (pitch_ * program.register_count > kInlineBytes) {
@@ -72,6 +72,7 @@ void Machine::draw(int s, Index begin) {
 inline void Machine::load_run(int s, Index offset, Index stride, Index ahead) {
   const Source& source = program_.sources[s];
   const int width = width_of(source.type);
+  cached_[s].count = 0;
   if (source.kind == Kind::load && stride == 1) {
     const char* in = source.data + offset * width;
     if (ahead != 0) aheads_[ahead_count_++] = {in + ahead * width, Index{count_} * width};
@@ -82,7 +83,6 @@ inline void Machine::load_run(int s, Index offset, Index stride, Index ahead) {
   }
   fill(s, storage(s), {offset, {stride == 0 ? kPadding : count_, stride, 1, 0}, nullptr, 0});
   registers_[s] = {storage(s), stride == 0 ? 0 : -1};
-  cached_[s].count = 0;
 }
 
 void Machine::load_pieces(int s, Index begin, Index ahead) {
@@ -178,6 +178,21 @@ const char* Machine::result(int output) {
     registers_[reg].mask = -1;
   }
   return registers_[reg].data;
+}
+
+void Machine::copy(Index begin, Index count, void* first, void* second) {
+  const int last = program_.instruction_count - 1;
+  const bool direct = last >= 0 && program_.results[0] == program_.instructions[last].out;
+  for (Index done = 0; done < count; done += capacity_) {
+    const Index part = lesser(capacity_, count - done);
+    load(begin + done, part, part);
+    for (int o = 0; o < program_.output_count; ++o) {
+      const int width = width_of(program_.outputs[o].type);
+      char* out = static_cast<char*>(o == 0 ? first : second) + done * width;
+      if (o == 0) run(direct ? out : nullptr);
+      if (const char* values = result(o); values != out) memcpy(out, values, part * width);
+    }
+  }
 }
 
 }  // namespace jfire::host

@@ -38,6 +38,10 @@ class Machine {
     return reinterpret_cast<const T*>(result(0));
   }
 
+  /// Copies the values at any number of flat positions: the first output's to `first`, and the second's, if there is
+  /// one, to `second`. Both have room for kPadding more.
+  void copy(Index begin, Index count, void* first, void* second = nullptr);
+
  private:
   static constexpr Index kInlineBytes = 32 << 10;
 
@@ -62,7 +66,7 @@ class Machine {
 
   const Program& program_;
   char* storage_;
-  Index pitch_;
+  Index capacity_, pitch_;
   int count_ = 0;
   int ahead_count_ = 0;
   std::unique_ptr<char[]> heap_;

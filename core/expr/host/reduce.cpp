@@ -21,8 +21,7 @@ struct Folder {
   void (*clear)(void* totals, Index count);
   /// totals[j] takes in data[r * pitch + j], for each r in turn.
   void (*accumulate)(void* totals, const void* data, Index count, Index rows, Index pitch);
-  /// totals[l] is the fold of `length` elements from data[l * length].
-  void (*fold)(void* totals, const void* data, Index length, Index lanes);
+  Fold fold;
   Index vector;  ///< The accumulators that the loops keep in registers.
 };
 
@@ -75,7 +74,7 @@ struct Loops {
     }
   }
 
-  struct Fold {
+  struct FoldLanes {
     template <int>
     static void run(void* totals, const void* data, Index length, Index lanes) {
       const auto rest = static_cast<int>(length % kVector);
@@ -103,7 +102,7 @@ Folder find_folder(Op op, Type type) {
       constexpr Op kOp = decltype(constant)::value;
       if constexpr (is_in(type_of<In>, kNumbers)) {
         using L = Loops<kOp, In, CppType<accumulator_of(kOp, type_of<In>)>>;
-        return {vectorised<typename L::Clear>(), vectorised<typename L::Accumulate>(), vectorised<typename L::Fold>(),
+        return {vectorised<typename L::Clear>(), vectorised<typename L::Accumulate>(), vectorised<typename L::FoldLanes>(),
                 L::kVector};
       }
       return {};
@@ -223,6 +222,8 @@ class Worker {
 bool has_slabs(const Lanes& lanes) { return lanes.inner * lanes.length <= kSlab; }
 
 }  // namespace
+
+Fold find_fold(Op op, Type type) { return find_folder(op, type).fold; }
 
 Index reduction_parts(const Lanes& lanes) {
   if (lanes.inner < kWide) return ceil_div(lanes.length, round_up(kLongestPart / 2 / lanes.inner, 256));

@@ -47,6 +47,7 @@ class Walk {
         shape_[last] = shape[a];
       }
     }
+    while (++last < kRank) mapping_.axes[last] = Axis::strided(0);
   }
 
   /// The number of positions after which the elements repeat; 0 if they do not, or not that simply.
