@@ -13,8 +13,10 @@
 #include <af/device.h>
 #include <af/exception.h>
 #include <af/half.h>
+#include <af/image.h>
 #include <af/index.h>
 #include <af/random.h>
 #include <af/seq.h>
+#include <af/statistics.h>
 #include <af/util.h>
 #include <af/version.h>

@@ -11,6 +11,34 @@ extern "C" {
 /// The version of jfire itself. af_get_version gives the ArrayFire version that it implements.
 AFAPI af_err jf_get_version(int* major, int* minor, int* patch);
 
+/// `in` with slice i of `values` added to its slice `indices[i]` along `dim`. Repeated indices all count.
+/// `values` broadcasts. An index outside the axis is AF_ERR_ARG.
+AFAPI af_err jf_scatter_add(af_array* out, af_array in, af_array indices, af_array values, int dim);
+
+/// For each value, the s64 place where it would go in the ascending vector `sorted`: before its equals, or with `right`
+/// after them.
+AFAPI af_err jf_searchsorted(af_array* out, af_array sorted, af_array values, bool right);
+
+/// The quantiles at `count` levels in [0, 1], interpolated linearly, which take the place of axis `dim`. A `dim` of -1
+/// takes all elements. Types and NaN are as in af_median.
+AFAPI af_err jf_quantile(af_array* out, af_array in, unsigned count, const double* q, int dim);
+
+/// The distinct elements, ascending; how often each occurs; and each element's place among them, in the shape of `in`.
+/// `counts` and `inverse` are s64, and may be null.
+AFAPI af_err jf_unique(af_array* values, af_array* counts, af_array* inverse, af_array in);
+
+/// As af_where, with s64 positions.
+AFAPI af_err jf_where(af_array* idx, af_array in);
+
+/// As af_sort_index, with s64 indices.
+AFAPI af_err jf_sort_index(af_array* out, af_array* indices, af_array in, unsigned dim, bool ascending);
+
+/// As af_imin, with s64 indices. A `dim` of -1 takes all elements.
+AFAPI af_err jf_imin(af_array* out, af_array* idx, af_array in, int dim);
+
+/// As af_imax, with s64 indices. A `dim` of -1 takes all elements.
+AFAPI af_err jf_imax(af_array* out, af_array* idx, af_array in, int dim);
+
 #ifdef __cplusplus
 }
 #endif

@@ -39,9 +39,7 @@ jfire_add_test(embedding SOURCES embedding/life_cycle.cpp embedding/threads.cpp 
 jfire_add_test(kokkos_host SOURCES embedding/kokkos_host.cpp)
 jfire_use_kokkos(test_kokkos_host)
 
-if(EXISTS "${jfire_SOURCE_DIR}/include/af/statistics.h")
-  jfire_add_test(algorithms LARGE
-    SOURCES algorithms/accuracy.cpp algorithms/bad_input.cpp algorithms/operations.cpp algorithms/ordering.cpp
-            algorithms/scratch.cpp
-    LIBRARIES test_properties test_tool)
-endif()
+jfire_add_test(algorithms LARGE
+  SOURCES algorithms/accuracy.cpp algorithms/bad_input.cpp algorithms/operations.cpp algorithms/ordering.cpp
+          algorithms/scratch.cpp
+  LIBRARIES test_properties test_tool)
