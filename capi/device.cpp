@@ -18,7 +18,7 @@ constexpr const char* kRevision =
 
 /// Only remembered: the host compiles no kernels.
 std::string& kernel_cache_directory() {
-  static auto* const directory = new std::string;
+  static auto* const directory = new std::string(std::getenv("HOME") ? std::getenv("HOME") + std::string("/.cache/jfire") : ".");
   return *directory;
 }
 

@@ -26,6 +26,7 @@ Fold least(const Array& a) { return {Op::min, a, a->type}; }
 Fold greatest(const Array& a) { return {Op::max, a, a->type}; }
 Fold sum(const Array& a) { return a->type == b8 ? count(a) : Fold{Op::add, a, sum_type(a->type)}; }
 Fold product(const Array& a) { return a->type == b8 ? all_true(a) : Fold{Op::mul, a, sum_type(a->type)}; }
+Fold product_of_runs(const Array& a) { return {Op::mul, a->type == b8 ? truth(a) : a, sum_type(a->type)}; }
 
 /// Counts may not wrap, as sums of integers do.
 Array counted(const Fold& fold, int axis, bool is_count) {
@@ -98,8 +99,8 @@ REDUCTION(af_count, count, ARRAY(in))
 
 BY_KEY(af_sum_by_key, sum, ARRAY(vals))
 BY_KEY(af_sum_by_key_nan, sum, replace_nan(ARRAY(vals), nanval), double nanval)
-BY_KEY(af_product_by_key, product, ARRAY(vals))
-BY_KEY(af_product_by_key_nan, product, replace_nan(ARRAY(vals), nanval), double nanval)
+BY_KEY(af_product_by_key, product_of_runs, ARRAY(vals))
+BY_KEY(af_product_by_key_nan, product_of_runs, replace_nan(ARRAY(vals), nanval), double nanval)
 BY_KEY(af_min_by_key, least, ARRAY(vals))
 BY_KEY(af_max_by_key, greatest, ARRAY(vals))
 BY_KEY(af_all_true_by_key, all_true, ARRAY(vals))
@@ -124,8 +125,8 @@ af_err af_max_ragged(af_array* val, af_array* idx, af_array in, af_array ragged_
     const Array a = ARRAY(in);
     const Array lengths = ARRAY(ragged_len);
     const int axis = checked_axis(dim);
-    require(lengths->shape == reduced(a->shape, axis), AF_ERR_ARG, "ragged_len has the shape ", lengths->shape, ", not ",
-            reduced(a->shape, axis));
+    require(lengths->shape == reduced(a->shape, axis), AF_ERR_ARG, "ragged_len has the shape ", lengths->shape,
+            ", which is not one length for each lane along axis ", axis, " of ", a->shape);
     require(is_integer(lengths->type), AF_ERR_TYPE, "ragged_len cannot be ", name_of(lengths->type));
     const Array absent = is_floating(a->type) ? constant(NAN, a->type) : nothing(Op::max, a->type, column(1));
     return find_extreme(Op::max, select(indices(a->shape, axis) < lengths, a, absent), axis, u32);

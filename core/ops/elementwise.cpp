@@ -31,7 +31,7 @@ Array cast(const Array& a, Type type) { return a->type == type ? a : make_operat
 Array compute(Op op, Type type, const Array& a, const Array& b) {
   const Type working = arithmetic_type(type);
   const Type code = code_type(op, working);
-  require(is_in(code, info(op).types), AF_ERR_TYPE, info(op).name, " is not defined for ", name_of(type));
+  require(is_in(code, info(op).types) || a->elements() == 0, AF_ERR_TYPE, info(op).name, " is not defined for ", name_of(type));
   const Type given = result_of(op, code);
   const Type result = given == code ? working : given;
   if (working == type && a->type == type && (!b || b->type == type)) return make_operation(op, result, a, b);

@@ -40,6 +40,7 @@ Array scan(Op op, const Array& a, int axis, bool inclusive, const Array& keys) {
 }
 
 Array difference(const Array& a, int axis) {
+  if (a->type == b8) return reinterpret(difference(cast(a, u8), axis), b8);  // ArrayFire subtracts the bytes.
   const Index count = greater<Index>(a->shape[axis] - 1, 0);
   return slice(a, axis, {1, 1, count}) - slice(a, axis, {0, 1, count});
 }

@@ -120,10 +120,10 @@ std::pair<Array, Array> top(const Array& a, Index k, int axis, bool ascending, T
   require_real(a->type);
   if (a->elements() == 0) return {make_empty(a->type, a->shape.with(axis, k)), make_empty(type, a->shape.with(axis, k))};
   Array lanes = to_front(a, axis);
-  if (axis != 0) lanes = contiguous(lanes);
+  if (axis != 0 && k < a->shape[axis]) lanes = contiguous(lanes);
   const auto [order, keys] = order_of(to_tying_keys(lanes, ascending), k);
   // Values come cheaper from their keys than from all over the input, but a key has lost the sign of zero.
-  const bool gathers = !keys || k < lanes->shape[0] / 16 || has_negative_zero(lanes);
+  const bool gathers = !keys || k < lanes->shape[0] / 16 || has_negative_zero(a);
   const Array results[] = {to_front(gathers ? take_along(lanes, order) : from_keys(keys, a->type, ascending), axis),
                            to_front(narrow_indices(order, lanes->shape[0] - 1, type), axis)};
   evaluate(results, 2);

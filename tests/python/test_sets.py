@@ -18,7 +18,7 @@ def test_unique(make, family):
     for x in family(make):
         values, inverse, counts = np.unique(flat(x).ravel(), return_inverse=True, return_counts=True)
         expect("af_set_unique", flat(x), False, gives=values)
-        expect("af_set_unique", np.sort(flat(x), 0), True, gives=values)
+        expect("af_set_unique", np.sort(flat(x), 0, kind="stable"), True, gives=values)
         expect("jf_unique", x, gives=(values, counts.astype(s64), inverse.astype(s64).reshape(x.shape, order="F")))
 
 
@@ -29,8 +29,8 @@ def test_unique_without_counts_or_inverse():
 
 
 def intersection(a, b):
-    values, counts = np.unique(np.concatenate([np.unique(a), np.unique(b)]), return_counts=True)
-    return values[counts == 2]
+    values = np.unique(a)
+    return values[np.isin(values, b) | ((values != values) & (b != b).any())]
 
 
 @over_families(REAL, empty=True)

@@ -226,7 +226,7 @@ bool has_slabs(const Lanes& lanes) { return lanes.inner * lanes.length <= kSlab;
 Fold find_fold(Op op, Type type) { return find_folder(op, type).fold; }
 
 Index reduction_parts(const Lanes& lanes) {
-  if (lanes.inner < kWide) return ceil_div(lanes.length, round_up(kLongestPart / 2 / lanes.inner, 256));
+  if (lanes.inner < kWide) return ceil_div(lanes.length, round_up(kLongestPart / 4 / lanes.inner, 256));
   // Enough tasks for any machine, but with few partial results beside the input.
   const Index tasks = ceil_div(lanes.inner, kColumns) * lanes.outer;
   const Index rows = std::clamp<Index>(lanes.length * tasks / 64, 256, 4096);

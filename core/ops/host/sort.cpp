@@ -186,7 +186,7 @@ Array sort_keys(const Array& keys) {
     using Key = typename decltype(tag)::type;
     Key* out = result->data<Key>();
     if (shared) {
-      const Array sample = sample_of(keys, lesser<Index>(length / 32, kLongLane / 4));
+      const Array sample = sample_of(keys, lesser<Index>(length / 128, kLongLane / 4));
       const Index samples = sample->shape[0];
       const Plan plan(keys);
       for (Index lane = 0; lane < lanes; ++lane) {
