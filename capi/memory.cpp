@@ -136,7 +136,6 @@ af_err af_get_raw_ptr(void** ptr, af_array arr) {
       if (reader->refs > reader->handles || reader->rearranged) pending.emplace_back(reader);
     }
     for (const Array& reader : pending) detach(reader);
-    lock(a->buffer);
     return a->buffer->data;
   });
 }

@@ -36,12 +36,24 @@ inline Isa active_isa() {
 #define JFIRE_AVX512 gnu::target("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,f16c,prefer-vector-width=512")
 #endif
 
-/// Goes before a loop whose iterations do not depend on each other.
+/// Calls f(j) for each j below Count, as a loop to be vectorised: no call may depend on another.
+template <int Count, class F>
+[[gnu::always_inline]] inline void for_lanes(const F& f) {
 #ifdef __clang__
-#define JFIRE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#pragma clang loop vectorize(assume_safety)
+  for (int j = 0; j < Count; ++j) f(j);
 #else
-#define JFIRE_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+  // GCC unrolls up to 16 iterations before it vectorises, and then often fails to.
+  if constexpr (Count <= 16) {
+#pragma GCC ivdep
+#pragma GCC unroll 1
+    for (int j = 0; j < Count; ++j) f(j);
+  } else {
+#pragma GCC ivdep
+    for (int j = 0; j < Count; ++j) f(j);
+  }
 #endif
+}
 
 template <class Loop, class Signature>
 struct Clones;
@@ -65,6 +77,11 @@ auto vectorised() {
   if (isa == Isa::avx2) return &Copies::avx2;
 #endif
   return &Copies::baseline;
+}
+
+[[gnu::always_inline]] inline void prefetch(const void* address) {
+  __builtin_prefetch(address, 0, 3);
+  asm volatile("");  // GCC drops loops and functions that do nothing but prefetch.
 }
 
 template <class T, int Lanes>

@@ -97,7 +97,7 @@ struct Row;
 #define JFIRE_ROW(name, arity, types, cost, body)                  \
   template <>                                                      \
   struct Row<Op::name> {                                           \
-    static constexpr int kArity = arity;                           \
+    static constexpr int kCost = cost;                             \
     static constexpr TypeSet kTypes = types;                       \
     template <class T>                                             \
     JFIRE_HD static auto apply(T a, [[maybe_unused]] T b) {        \

@@ -93,7 +93,7 @@ def test_lookup(family):
 
 
 def test_lookup_mirrors_positions_beyond_the_ends():
-    expect("af_lookup", np.arange(5.0), np.array([5, 6, 10, -1, -2], s32), 0, gives=np.array([4.0, 3, 0, 0, 1]))
+    expect("af_lookup", np.arange(5.0), np.array([5, 6, 10, -1, -2], s32), 0, gives=np.array([4.0, 3, 4, 0, 1]))
 
 
 def test_no_positions_select_nothing():

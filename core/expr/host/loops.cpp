@@ -13,15 +13,13 @@ struct RowLoop {
   template <int>
   static void run(void* out, const Operand& first, const Operand& second, const Operand&, int count) {
     using Result = decltype(Row::apply(T{}, T{}));
-    constexpr int block = block_of<T, Result>();
-    const Operand left = first;
-    const Operand right = second;
-    for (int i = 0; i < count; i += block) {
-      const T* a = block_at<T>(left, i);
-      const T* b = block_at<T>(right, i);
-      Result* result = static_cast<Result*>(out) + i;
-      JFIRE_INDEPENDENT
-      for (int j = 0; j < block; ++j) result[j] = Row::apply(a[j], b[j]);
+    // Cheap operations save on the loop, and costly ones on the padding.
+    constexpr int block = Row::kCost <= 4 ? kPadding : 16;
+    Blocks<T, block> left(first), right(second);
+    for (auto *result = static_cast<Result*>(out), *end = result + count; result < end; result += block) {
+      const T* a = left.next();
+      const T* b = right.next();
+      for_lanes<block>([&](int j) { result[j] = Row::apply(a[j], b[j]); });
     }
   }
 };
@@ -30,18 +28,17 @@ template <class T>
 struct SelectLoop {
   template <int>
   static void run(void* out, const Operand& first, const Operand& second, const Operand& third, int count) {
-    const Operand operands[] = {first, second, third};
-    for (int i = 0; i < count; i += kPadding) {
-      const auto* condition = block_at<std::uint8_t>(operands[0], i);
-      const T* a = block_at<T>(operands[1], i);
-      const T* b = block_at<T>(operands[2], i);
-      T* result = static_cast<T*>(out) + i;
-      JFIRE_INDEPENDENT
-      for (int j = 0; j < kPadding; ++j) {
+    Blocks<std::uint8_t, kPadding> conditions(first);
+    Blocks<T, kPadding> left(second), right(third);
+    for (T *result = static_cast<T*>(out), *end = result + count; result < end; result += kPadding) {
+      const std::uint8_t* condition = conditions.next();
+      const T* a = left.next();
+      const T* b = right.next();
+      for_lanes<kPadding>([&](int j) {
         const T yes = a[j];
         const T no = b[j];
         result[j] = condition[j] != 0 ? yes : no;
-      }
+      });
     }
   }
 };

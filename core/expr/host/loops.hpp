@@ -1,6 +1,8 @@
 // The SIMD loops behind the instructions.
 #pragma once
 
+#include <utility>
+
 #include "core/expr/operations.hpp"
 
 namespace jfire::host {
@@ -19,17 +21,16 @@ using Loop = void (*)(void* out, const Operand& a, const Operand& b, const Opera
 Loop find_loop(Op op, Type code, Type result);
 Loop find_cast(Type from, Type to);
 
-/// The elements that a loop over these types does at a time.
-template <class... Types>
-constexpr int block_of() {
-  int narrowest = 8;
-  ((narrowest = lesser<int>(narrowest, sizeof(Types))), ...);
-  return kPadding / narrowest;
-}
+/// The blocks of an operand, one after another.
+template <class T, int Block>
+class Blocks {
+ public:
+  explicit Blocks(const Operand& operand) : next_(reinterpret_cast<const T*>(operand.data)), step_(Block & operand.mask) {}
+  const T* next() { return std::exchange(next_, next_ + step_); }
 
-template <class T>
-const T* block_at(const Operand& operand, int i) {
-  return reinterpret_cast<const T*>(operand.data) + (i & operand.mask);
-}
+ private:
+  const T* next_;
+  Index step_;
+};
 
 }  // namespace jfire::host

@@ -1,5 +1,8 @@
 #include "core/expr/host/machine.hpp"
 
+#include "core/runtime.hpp"
+#include "core/simd.hpp"
+
 namespace jfire::host {
 namespace {
 
@@ -9,17 +12,33 @@ Index env_or(const char* name, Index fallback) {
   const char* v = std::getenv(name);
   return v ? std::atol(v) : fallback;
 }
-const Index kTileBytes = env_or("T_TILE", 2048);
-const Index kPrefetch = env_or("T_PF", 1);
+const Index kTileBytes = env_or("T_TILE", 4096);
+const Index kPrefetch = env_or("T_PF", 4);
+
+/// Whether another source reads the same buffer further on, and so has already brought this one's lines in.
+bool trails(const Program& program, const Source& source) {
+  const Index reach = cache_bytes() / 8 / width_of(source.type);
+  for (int s = 0; s < program.source_count; ++s) {
+    const Index lead = program.sources[s].mapping.offset - source.mapping.offset;
+    if (program.sources[s].data == source.data && lead > 0 && lead < reach) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
-Index tile_length(const Program& program) { return greater<Index>(kTileBytes / program.widest, 2 * kPadding); }
+Index tile_length(const Program& program) {
+  const int temporaries = program.register_count - program.source_count;
+  return greater<Index>((temporaries > 6 ? kTileBytes / 2 : kTileBytes) / program.widest, 2 * kPadding);
+}
 
 Machine::Machine(const Program& program, Index capacity)
-    : program_(program), storage_(inline_), capacity_(capacity),
+    : program_(program),
+      storage_(inline_),
+      capacity_(capacity),
       // Random words come in whole groups, which may begin before a tile and end after it.
-      pitch_((round_up(capacity, kPadding) + kPadding) * program.widest + kGroupWords * 4 + kLine) {
+      pitch_((round_up(capacity, kPadding) + kPadding) * program.widest + kGroupWords * 4 + kLine),
+      share_(program.instruction_count > 1 ? 65536 / program.instruction_count + 1 : 65536) {
   if (pitch_ * program.register_count > kInlineBytes) {
     heap_.reset(new char[pitch_ * program.register_count + kLine]);
     storage_ = heap_.get() + floor_mod(-reinterpret_cast<Index>(heap_.get()), kLine);
@@ -30,166 +49,160 @@ Machine::Machine(const Program& program, Index capacity)
   }
   for (int s = 0; s < program.source_count; ++s) {
     const Source& source = program.sources[s];
-    cached_[s].ready = false;
-    if (source.kind == Kind::constant) splat(s, &source.value, width_of(source.type));
-  }
-}
-
-void Machine::splat(int reg, const void* value, int width) {
-  movers(width).gather(storage(reg), 0, value, {kPadding, 0, 1, 0});
-  registers_[reg] = {storage(reg), 0};
-}
-
-void Machine::fill(int s, char* out, const Piece& piece) const {
-  const Source& source = program_.sources[s];
-  const int width = width_of(source.type);
-  const Movers& move = movers(width);
-  const Runs& runs = piece.runs;
-  if (source.kind == Kind::load) {
-    const char* in = source.data + piece.offset * width;
-    piece.table ? move.look_up(out, in, piece.table, piece.step, runs.stride, runs.count)
-                : move.gather(out, runs.count, in, runs);
-  } else if (piece.table) {
-    for (Index i = 0; i < runs.count; ++i) {
-      move.enumerate(out + i * width, piece.offset + piece.table[i * piece.step] * runs.stride, {1, 0, 1, 0});
+    const int width = width_of(source.type);
+    if (source.kind == Kind::constant) {
+      movers(width).gather(storage(s), 0, &source.value, {kPadding, 0, 1, 0});
+      registers_[s] = {storage(s), 0};
+      continue;
     }
-  } else {
-    move.enumerate(out, piece.offset, runs);
+    Input& input = inputs_[input_count_++];
+    input.source = &source;
+    input.reg = s;
+    input.width = width;
+    input.is_plain = source.kind != Kind::random && source.mapping.is_plain();
+    input.last_in_place = source.kind == Kind::load ? ((source.limit - source.data) >> __builtin_ctz(width)) - kPadding : INT64_MIN;
+    input.prefetches = kPrefetch && source.limit - source.data > cache_bytes() / kPrefetch && !trails(program, source);
+    input.has_walk = false;
   }
 }
 
-void Machine::draw(int s, Index begin) {
-  const Source& source = program_.sources[s];
-  const Index words = width_of(source.type) / 4;
+inline void Machine::fill(const Input& input, char* out, Index pitch, Index offset, const Runs& runs) const {
+  const Movers& move = movers(input.width);
+  if (input.source->kind == Kind::load) return move.gather(out, pitch, input.source->data + offset * input.width, runs);
+  move.enumerate(out, pitch, offset, runs);
+}
+
+void Machine::draw(const Input& input, Index begin) {
+  const Source& source = *input.source;
+  const Index words = input.width / 4;
   const Index first = (source.mapping.offset + begin) * words;
   const Index skipped = first % kGroupWords;
-  generate(storage(s), source.generator, source.value.as<std::uint64_t>(), first / kGroupWords,
+  generate(storage(input.reg), source.generator, source.value.as<std::uint64_t>(), first / kGroupWords,
            ceil_div(skipped + count_ * words, kGroupWords));
-  registers_[s] = {storage(s) + skipped * 4, -1};
+  registers_[input.reg] = {storage(input.reg) + skipped * 4, -1};
+}
+
+inline char* Machine::room_for(const Input& input, void* direct) const {
+  const bool is_result = direct && program_.instruction_count == 0 && program_.results[0] == input.reg;
+  return is_result ? static_cast<char*>(direct) : storage(input.reg);
 }
 
 /// The tile is one evenly spaced run of the source, which may need no copy.
-inline void Machine::load_run(int s, Index offset, Index stride, Index ahead) {
-  const Source& source = program_.sources[s];
-  const int width = width_of(source.type);
-  cached_[s].count = 0;
-  if (source.kind == Kind::load && stride == 1) {
-    const char* in = source.data + offset * width;
-    if (ahead != 0) aheads_[ahead_count_++] = {in + ahead * width, Index{count_} * width};
-    if (source.limit - in >= Index{count_ + kPadding} * width) {
-      registers_[s] = {in, -1};
-      return;
-    }
+[[gnu::always_inline]] inline void Machine::load_run(Input& input, Index offset, Index stride, Index ahead, void* direct) {
+  input.held = 0;
+  if (stride == 1 && offset + count_ <= input.last_in_place) {
+    const char* in = input.source->data + offset * input.width;
+    if (input.prefetches && ahead != 0) aheads_[ahead_count_++] = {in + ahead * input.width, count_ * input.width};
+    registers_[input.reg] = {in, -1};
+    return;
   }
-  fill(s, storage(s), {offset, {stride == 0 ? kPadding : count_, stride, 1, 0}, nullptr, 0});
-  registers_[s] = {storage(s), stride == 0 ? 0 : -1};
+  char* out = stride == 0 ? storage(input.reg) : room_for(input, direct);
+  fill(input, out, 0, offset, {stride == 0 ? kPadding : count_, stride, 1, 0});
+  registers_[input.reg] = {out, stride == 0 ? 0 : -1};
 }
 
-void Machine::load_pieces(int s, Index begin, Index ahead) {
-  Cached& cached = cached_[s];
-  if (!cached.ready) {
-    cached.walk = Walk(program_.sources[s].mapping, program_.shape);
-    cached.period = cached.walk.period();
-    cached.count = 0;
-    cached.ready = true;
+void Machine::load_pieces(Input& input, Index begin, Index ahead, void* direct) {
+  if (input.source->kind == Kind::random) return draw(input, begin);
+  if (!std::exchange(input.has_walk, true)) {
+    input.walk = Walk(input.source->mapping, program_.shape);
+    input.period = input.walk.period();
+    input.held = 0;
   }
-  registers_[s] = {storage(s), -1};
-  if (cached.period != 0) {
-    if (cached.count >= count_ && cached.phase == begin % cached.period) return;
-    cached.phase = begin % cached.period;
-    cached.count = count_;
+  const bool repeats = input.period != 0 && input.period <= capacity_;
+  char* out = repeats ? storage(input.reg) : room_for(input, direct);
+  registers_[input.reg] = {out, -1};
+  if (repeats) {
+    if (input.held >= count_ && input.phase == begin % input.period) return;
+    input.phase = begin % input.period;
+    input.held = count_;
   }
-  const int width = width_of(program_.sources[s].type);
-  cached.walk.for_pieces(begin, count_, [&](Index done, const Piece& piece) {
-    if (piece.runs.count == count_ && !piece.table) return load_run(s, piece.offset, piece.runs.stride, ahead);
-    fill(s, storage(s) + done * width, piece);
+  input.walk.for_pieces(begin, count_, [&](Index done, Index pitch, Index offset, const Runs& runs) {
+    if (runs.count == count_ && !runs.table) return load_run(input, offset, runs.stride, ahead, direct);
+    fill(input, out + done * input.width, pitch, offset, runs);
   });
 }
 
-void Machine::load(Index begin, Index count, Index ahead) {
-  count_ = static_cast<int>(count);
+inline void Machine::start(Index count) {
+  count_ = count;
   ahead_count_ = 0;
-  ahead *= kPrefetch;
-  const Shape position = program_.shape.position_of(begin);
-  const bool in_one_row = position[0] + count <= program_.shape[0];
-  for (int s = 0; s < program_.source_count; ++s) {
-    const Source& source = program_.sources[s];
-    if (source.kind == Kind::constant) continue;
-    const Axis& axis = source.mapping.axes[0];
-    if (source.kind == Kind::random) {
-      draw(s, begin);
-    } else if (in_one_row && axis.is_plain()) {
-      load_run(s, row_offset(source.mapping, position) + position[0] * axis.stride, axis.stride, ahead);
+}
+
+void Machine::compute_row(const Shape& position, Index begin, Index count, Index ahead, void* direct) {
+  start(count);
+  for (Input* input = inputs_; input != inputs_ + input_count_; ++input) {
+    const Mapping& mapping = input->source->mapping;
+    if (input->is_plain) {
+      Index offset = mapping.offset;
+      for (int a = 0; a < kRank; ++a) offset += position[a] * mapping.axes[a].stride;
+      load_run(*input, offset, mapping.axes[0].stride, ahead, direct);
     } else {
-      load_pieces(s, begin, ahead);
+      load_pieces(*input, begin, ahead, direct);
     }
   }
+  run(direct);
 }
 
-void Machine::load_patch(const Shape& position, Index count, int axis, Index rows) {
-  count_ = static_cast<int>(count * rows);
-  ahead_count_ = 0;
-  for (int s = 0; s < program_.source_count; ++s) {
-    const Source& source = program_.sources[s];
-    if (source.kind == Kind::constant) continue;
-    const Axis* axes = source.mapping.axes;
-    fill(s, storage(s), {source.mapping.at(position), {count, axes[0].stride, rows, axes[axis].stride}, nullptr, 0});
-    registers_[s] = {storage(s), -1};
-  }
+void Machine::compute(Index begin, Index count, Index ahead, void* direct) {
+  const Shape position = program_.shape.position_of(begin);
+  if (position[0] + count <= program_.shape[0]) return compute_row(position, begin, count, ahead, direct);
+  start(count);
+  for (int k = 0; k < input_count_; ++k) load_pieces(inputs_[k], begin, ahead, direct);
+  run(direct);
 }
 
-/// Asks for a few of the next tile's lines, so that memory works while the instructions do.
-inline void Machine::prefetch(int shares_left) {
-  for (int k = 0; k < ahead_count_; ++k) {
-    Ahead& ahead = aheads_[k];
-    const Index bytes = static_cast<unsigned>(ahead.bytes / kLine + shares_left - 1) / shares_left * kLine;
-    for (Index at = 0; at < bytes; at += kLine) __builtin_prefetch(ahead.data + at);
-    ahead.data += bytes;
-    ahead.bytes -= bytes;
+void Machine::compute_patch(const Shape& position, Index count, int axis, Index rows) {
+  start(count * rows);
+  for (Input* input = inputs_; input != inputs_ + input_count_; ++input) {
+    const Mapping& mapping = input->source->mapping;
+    fill(*input, storage(input->reg), count, mapping.at(position), {count, mapping.axes[0].stride, rows, mapping.axes[axis].stride});
+    registers_[input->reg] = {storage(input->reg), -1};
   }
+  run(nullptr);
 }
 
 void Machine::run(void* direct) {
+  // Between instructions, ask for a share of the next tile's lines, so that memory works while they do.
+  const auto fetch_share = [&](Index share) {
+    for (int k = 0; k < ahead_count_; ++k) {
+      const char* data = aheads_[k].data;
+      const Index bytes = aheads_[k].bytes;
+      const Index end = bytes * (share + 1) * share_ >> 16;
+      for (Index at = (bytes * share * share_ >> 16) & -kLine; at < end; at += kLine) prefetch(data + at);
+    }
+  };
   const int total = program_.instruction_count;
-  if (total == 0) prefetch(1);
+  if (total == 0) fetch_share(0);
   for (int i = 0; i < total; ++i) {
-    prefetch(total - i);
+    fetch_share(i);
     const Instruction& it = program_.instructions[i];
     const Operand& a = registers_[it.in[0]];
     const Operand& b = registers_[it.in[1]];
     const Operand& c = registers_[it.in[2]];
-    const bool is_direct = direct && i + 1 == total;
+    const int mask = a.mask | b.mask | c.mask;
+    const bool is_direct = direct && i + 1 == total && it.out == program_.results[0] && mask != 0;
     char* out = is_direct ? static_cast<char*>(direct) : storage(it.out);
-    const int mask = is_direct ? -1 : a.mask | b.mask | c.mask;
-    loops_[i](out, a, b, c, mask == 0 ? kPadding : count_);
+    loops_[i](out, a, b, c, mask == 0 ? kPadding : static_cast<int>(count_));
     registers_[it.out] = {out, mask};
   }
 }
 
-const char* Machine::result(int output) {
+void Machine::spread(int output) {
   const int reg = program_.results[output];
-  if (registers_[reg].mask == 0) {
-    const int width = width_of(program_.outputs[output].type);
-    Scalar value{};
-    memcpy(&value, registers_[reg].data, width);
-    const bool is_constant = reg < program_.source_count && program_.sources[reg].kind == Kind::constant;
-    // A constant is filled to the brim, once.
-    movers(width).gather(storage(reg), 0, &value, {is_constant ? (pitch_ - kLine) / width : count_, 0, 1, 0});
-    registers_[reg].mask = -1;
-  }
-  return registers_[reg].data;
+  const int width = width_of(program_.outputs[output].type);
+  const auto value = *reinterpret_cast<const Scalar*>(storage(reg));
+  // A constant stays, so it fills its register to the brim.
+  const bool is_constant = reg < program_.source_count && program_.sources[reg].kind == Kind::constant;
+  movers(width).gather(storage(reg), 0, &value, {is_constant ? capacity_ : count_, 0, 1, 0});
+  registers_[reg].mask = -1;
 }
 
 void Machine::copy(Index begin, Index count, void* first, void* second) {
-  const int last = program_.instruction_count - 1;
-  const bool direct = last >= 0 && program_.results[0] == program_.instructions[last].out;
   for (Index done = 0; done < count; done += capacity_) {
     const Index part = lesser(capacity_, count - done);
-    load(begin + done, part, part);
     for (int o = 0; o < program_.output_count; ++o) {
       const int width = width_of(program_.outputs[o].type);
       char* out = static_cast<char*>(o == 0 ? first : second) + done * width;
-      if (o == 0) run(direct ? out : nullptr);
+      if (o == 0) compute(begin + done, part, part, out);
       if (const char* values = result(o); values != out) memcpy(out, values, part * width);
     }
   }

@@ -75,13 +75,32 @@ bool if_among(Index value, const F& f) {
   return ((value == Choices && (f(std::integral_constant<Index, Choices>{}), true)) || ...);
 }
 
+/// Calls f(offset among the runs, offset in the packed rows) for each element, in order.
+template <class F>
+void for_listed(const Runs& runs, Index pitch, const F& f) {
+  const Index* const table = runs.table;
+  const Index count = runs.count, stride = runs.stride, step = runs.step, row_stride = runs.row_stride;
+  for (Index r = 0, rows = runs.rows; r < rows; ++r) {
+    if (step == 1 && stride == 1) {
+#pragma GCC unroll 4
+      for (Index i = 0; i < count; ++i) f(r * row_stride + table[i], r * pitch + i);
+    } else {
+      for (Index i = 0; i < count; ++i) f(r * row_stride + (table ? table[i * step] : i) * stride, r * pitch + i);
+    }
+  }
+}
+
 template <class T>
 struct Gather {
   template <int Bytes>
-  static void run(void* to, Index pitch, const void* from, Runs runs) {
+  static void run(void* to, Index pitch, const void* from, const Runs& given) {
+    const Runs runs{given.count, given.stride, given.rows, given.row_stride};
     T* __restrict out = static_cast<T*>(to);
     const T* __restrict in = static_cast<const T*>(from);
     constexpr Index width = sizeof(T);
+    if (given.table) {
+      return for_listed(given, pitch, [&](Index listed, Index packed) { out[packed] = in[listed]; });
+    }
     if (runs.stride == 1) {
       return copy_rows<Bytes>(static_cast<char*>(to), pitch * width, static_cast<const char*>(from),
                               runs.row_stride * width, runs.count * width, runs.rows);
@@ -116,36 +135,33 @@ struct Gather {
 template <class T>
 struct Scatter {
   template <int Bytes>
-  static void run(void* to, Runs runs, const void* from) {
-    T* __restrict out = static_cast<T*>(to);
-    const T* __restrict in = static_cast<const T*>(from);
-    if (runs.stride == 1) return Gather<T>::template run<Bytes>(to, runs.row_stride, from, {runs.count, 1, runs.rows, runs.count});
-    for (Index r = 0; r < runs.rows; ++r) {
-      for (Index i = 0; i < runs.count; ++i) out[r * runs.row_stride + i * runs.stride] = in[r * runs.count + i];
+  static void run(void* to, const Runs& runs, const void* from, Index pitch) {
+    constexpr Index width = sizeof(T);
+    if (runs.stride == 1 && !runs.table) {
+      return copy_rows<Bytes>(static_cast<char*>(to), runs.row_stride * width, static_cast<const char*>(from),
+                              pitch * width, runs.count * width, runs.rows);
     }
+    for_listed(runs, pitch, [&](Index listed, Index packed) { static_cast<T*>(to)[listed] = static_cast<const T*>(from)[packed]; });
   }
 };
 
 template <class T>
-void look_up(void* out, const void* in, const Index* table, Index step, Index stride, Index count) {
-  for (Index i = 0; i < count; ++i) static_cast<T*>(out)[i] = static_cast<const T*>(in)[table[i * step] * stride];
-}
-
-template <class T>
-void place(void* out, const void* in, const Index* table, Index step, Index stride, Index count) {
-  for (Index i = 0; i < count; ++i) __builtin_prefetch(static_cast<T*>(out) + table[i * step] * stride, 1);
-  for (Index i = 0; i < count; ++i) static_cast<T*>(out)[table[i * step] * stride] = static_cast<const T*>(in)[i];
-}
-
-template <class T>
 struct Enumerate {
-  template <int>
-  static void run(void* to, Index first, Runs runs) {
+  template <int Bytes>
+  static void run(void* to, Index pitch, Index first, const Runs& runs) {
     if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
       T* out = static_cast<T*>(to);
-      for (Index r = 0; r < runs.rows; ++r) {
-        auto value = static_cast<T>(first + r * runs.row_stride);
-        for (Index i = 0; i < runs.count; ++i, value += static_cast<T>(runs.stride)) *out++ = value;
+      if (runs.table || (runs.rows > 1 && pitch != runs.count)) {
+        return for_listed(runs, pitch, [&](Index listed, Index packed) { out[packed] = static_cast<T>(first + listed); });
+      }
+      // The rows are packed, so each vector's excess falls on what is written next, or on the padding.
+      constexpr Index lanes = Bytes / sizeof(T);
+      Vector<T, lanes> steps;
+      for (int l = 0; l < lanes; ++l) steps[l] = static_cast<T>(l * runs.stride);
+      for (Index r = 0, rows = runs.rows, count = runs.count; r < rows; ++r, out += count) {
+        auto values = steps + static_cast<T>(first + r * runs.row_stride);
+        const auto step = static_cast<T>(lanes * runs.stride);
+        for (Index i = 0; i < count; i += lanes, values += step) store_vector(out + i, values);
       }
     }
   }
@@ -154,7 +170,7 @@ struct Enumerate {
 Movers make_movers(int width) {
   return visit_width(width, [](auto tag) {
     using T = typename decltype(tag)::type;
-    return Movers{vectorised<Gather<T>>(), vectorised<Scatter<T>>(), look_up<T>, place<T>, vectorised<Enumerate<T>>()};
+    return Movers{vectorised<Gather<T>>(), vectorised<Scatter<T>>(), vectorised<Enumerate<T>>()};
   });
 }
 

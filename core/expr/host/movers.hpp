@@ -5,23 +5,21 @@
 
 namespace jfire::host {
 
-/// `rows` runs of `count` elements. Strides are in elements.
+/// Elements at i * stride + r * row_stride, for i < count and r < rows. With a table, i stands for table[i * step].
 struct Runs {
   Index count, stride;
   Index rows, row_stride;
+  const Index* table = nullptr;
+  Index step = 0;
 };
 
+/// The other side of each is rows of neighbouring elements, which start `pitch` elements apart.
 struct Movers {
-  /// Copies runs to rows that start `pitch` elements apart. With stride 0 it may write 64 bytes past the end.
-  void (*gather)(void* out, Index pitch, const void* in, Runs runs);
-  /// Copies packed elements to runs.
-  void (*scatter)(void* out, Runs runs, const void* in);
-  /// out[i] = in[table[i * step] * stride]
-  void (*look_up)(void* out, const void* in, const Index* table, Index step, Index stride, Index count);
-  /// out[table[i * step] * stride] = in[i]
-  void (*place)(void* out, const void* in, const Index* table, Index step, Index stride, Index count);
-  /// Writes the offsets of the runs' elements, from `first`, as integers of this width.
-  void (*enumerate)(void* out, Index first, Runs runs);
+  /// With stride 0 it may write 64 bytes past the end.
+  void (*gather)(void* out, Index pitch, const void* in, const Runs& runs);
+  void (*scatter)(void* out, const Runs& runs, const void* in, Index pitch);
+  /// Writes the offsets of the elements, from `first`, as integers of this width. It may write 64 bytes more.
+  void (*enumerate)(void* out, Index pitch, Index first, const Runs& runs);
 };
 
 const Movers& movers(int width);

@@ -67,13 +67,12 @@ struct Threefry {
   template <int>
   static void run(std::uint32_t* out, std::uint64_t key, Index first_group, Index groups) {
     for (Index half = 0; half < 2 * groups; ++half, out += 2 * kGroupCounters) {
-      JFIRE_INDEPENDENT
-      for (int c = 0; c < kGroupCounters; ++c) {
+      for_lanes<kGroupCounters>([&](int c) {
         std::uint32_t a = 0, b = 0;
         threefry_pair(key, (first_group + half / 2) * kGroupCounters + c, static_cast<int>(half % 2), a, b);
         out[c] = a;
         out[c + kGroupCounters] = b;
-      }
+      });
     }
   }
 };

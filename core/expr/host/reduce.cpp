@@ -19,8 +19,8 @@ constexpr const char* kLabel = "jfire::reduce";
 struct Folder {
   /// totals[j] = identity
   void (*clear)(void* totals, Index count);
-  /// totals[j] takes in data[r * pitch + j], for each r in turn.
-  void (*accumulate)(void* totals, const void* data, Index count, Index rows, Index pitch);
+  /// totals[j] takes in data[r * pitch + j], for each r in turn. Prefetches `ahead` elements on, unless that is 0.
+  void (*accumulate)(void* totals, const void* data, Index count, Index rows, Index pitch, Index ahead);
   Fold fold;
   Index vector;  ///< The accumulators that the loops keep in registers.
 };
@@ -31,10 +31,10 @@ struct Loops {
 
   static Total combine(Total a, Total b) { return Row<op>::apply(a, b); }
 
-  static void take_rows(Total* __restrict held, const In* data, Index rows, Index pitch) {
+  static void take_rows(Total* __restrict held, const In* data, Index rows, Index pitch, Index ahead) {
     for (Index r = 0; r < rows; ++r, data += pitch) {
-#pragma GCC unroll 64
-      for (int j = 0; j < kVector; ++j) held[j] = combine(held[j], convert<Total>(data[j]));
+      for (int j = 0; j < kVector && ahead != 0; j += 64 / sizeof(In)) prefetch(data + ahead + j);
+      for_lanes<kVector>([&](int j) { held[j] = combine(held[j], convert<Total>(data[j])); });
     }
   }
 
@@ -47,18 +47,18 @@ struct Loops {
 
   struct Accumulate {
     template <int>
-    static void run(void* totals, const void* data, Index count, Index rows, Index pitch) {
+    static void run(void* totals, const void* data, Index count, Index rows, Index pitch, Index ahead) {
       for (Index first = 0; first < count; first += kVector) {
         Total* stored = static_cast<Total*>(totals) + first;
         Total held[kVector];
-        for (int j = 0; j < kVector; ++j) held[j] = stored[j];
-        take_rows(held, static_cast<const In*>(data) + first, rows, pitch);
+        for_lanes<kVector>([&](int j) { held[j] = stored[j]; });
+        take_rows(held, static_cast<const In*>(data) + first, rows, pitch, ahead);
         const auto wanted = static_cast<int>(lesser<Index>(count - first, kVector));
-        JFIRE_INDEPENDENT
-        for (int j = 0; j < kVector; ++j) {
+        for_lanes<kVector>([&](int j) {
           const Total old = stored[j];
-          stored[j] = j < wanted ? held[j] : old;
-        }
+          const Total updated = held[j];
+          stored[j] = j < wanted ? updated : old;
+        });
       }
     }
   };
@@ -68,8 +68,7 @@ struct Loops {
     if constexpr (Count == 1) {
       return held[0];
     } else {
-      JFIRE_INDEPENDENT
-      for (int j = 0; j < Count / 2; ++j) held[j] = combine(held[j], held[j + Count / 2]);
+      for_lanes<Count / 2>([&](int j) { held[j] = combine(held[j], held[j + Count / 2]); });
       return halve<Count / 2>(held);
     }
   }
@@ -82,12 +81,11 @@ struct Loops {
         const In* lane = static_cast<const In*>(data) + l * length;
         const In* tail = lane + length - rest;
         Total held[kVector];
-        JFIRE_INDEPENDENT
-        for (int j = 0; j < kVector; ++j) {
+        for_lanes<kVector>([&](int j) {
           const auto value = convert<Total>(tail[j]);
           held[j] = j < rest ? value : identity<op, Total>();
-        }
-        take_rows(held, lane, length / kVector, kVector);
+        });
+        take_rows(held, lane, length / kVector, kVector, 0);
         static_cast<Total*>(totals)[l] = halve<kVector>(held);
       }
     }
@@ -119,6 +117,7 @@ class Worker {
         folder_(find_folder(job.op, program.type())),
         cast_(find_cast(job.accumulator, job.result)),
         capacity_(capacity),
+        far_(job.lanes.elements() * width_of(program.type()) > cache_bytes() / 2),
         width_(width_of(program.type())),
         total_width_(width_of(job.accumulator)) {
     const Source& source = program.sources[0];
@@ -141,11 +140,11 @@ class Worker {
       } else if (inner == 1) {
         movers(width_).gather(spare_, count, data, {count, length, length, 1});
         folder_.clear(totals_, count);
-        folder_.accumulate(totals_, spare_, count, length, count);
+        folder_.accumulate(totals_, spare_, count, length, count, 0);
       } else {
         folder_.clear(totals_, count * inner);
         for (Index k = 0; k < count; ++k) {
-          folder_.accumulate(totals_ + k * inner * total_width_, data + k * slab * width_, inner, length, inner);
+          folder_.accumulate(totals_ + k * inner * total_width_, data + k * slab * width_, inner, length, inner, 0);
         }
       }
       emit(o * inner, count * inner);
@@ -163,8 +162,8 @@ class Worker {
     for (Index done = 0; done < rows * inner; done += step) {
       const Index count = lesser(step, rows * inner - done);
       const char* data = read(begin + done, count, count);
-      folder_.accumulate(totals_, data, row, count / row, row);
-      folder_.accumulate(totals_, data + count / row * row * width_, count % row, 1, 0);
+      folder_.accumulate(totals_, data, row, count / row, row, 0);
+      folder_.accumulate(totals_, data + count / row * row * width_, count % row, 1, 0, 0);
     }
     const Loop combine = find_loop(job_.op, code_type(job_.op, job_.accumulator), job_.accumulator);
     for (Index half = row / 2; half >= inner; half /= 2) {
@@ -179,18 +178,18 @@ class Worker {
     const Index inner = job_.lanes.inner;
     folder_.clear(totals_, count);
     if (dense_ || inner <= capacity_) {
-      const Index most = greater<Index>(capacity_ / inner, dense_ ? 4 : 1);
+      const Index most = greater<Index>(capacity_ / inner, dense_ ? 8 : 1);
       for (Index r = 0; r < rows; r += most) {
         const Index height = lesser(most, rows - r);
         const Index span = (height - 1) * inner + count;
-        folder_.accumulate(totals_, read(begin + r * inner, span, height * inner), count, height, inner);
+        folder_.accumulate(totals_, read(begin + r * inner, span, height * inner), count, height, inner, dense_ && far_ ? height * inner : 0);
       }
     } else {
       for (Index r = 0; r < rows; ++r) {
         for (Index j = 0; j < count; j += capacity_) {
           const Index part = lesser(capacity_, count - j);
           const char* data = read(begin + r * inner + j, part, j + part < count ? part : inner - j);
-          folder_.accumulate(totals_ + j * total_width_, data, part, 1, 0);
+          folder_.accumulate(totals_ + j * total_width_, data, part, 1, 0, 0);
         }
       }
     }
@@ -213,6 +212,7 @@ class Worker {
   Folder folder_;
   Loop cast_;
   Index capacity_;
+  bool far_;  ///< Whether the values come from beyond the caches.
   int width_, total_width_;
   const char* dense_ = nullptr;  ///< The values, if they lie in memory just as they are needed.
   alignas(64) char totals_[(kColumns + kPadding) * sizeof(Wide)];

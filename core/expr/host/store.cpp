@@ -1,5 +1,7 @@
 // Cuts a program's elements into tiles, and writes their values to the outputs.
+#include <algorithm>
 #include <numeric>
+#include <vector>
 
 #include "core/expr/host/kernels.hpp"
 #include "core/expr/host/machine.hpp"
@@ -12,130 +14,162 @@ Index env_or(const char* name, Index fallback) {
   const char* v = std::getenv(name);
   return v ? std::atol(v) : fallback;
 }
-const Index kStream = env_or("T_STREAM", 1);
+const Index kStream = env_or("T_STREAM", 2);
 const Index kPatchRun = env_or("T_PRUN", 256);
 const Index kPatchRows = env_or("T_PROWS", 256);
-const Index kLongRow = env_or("T_ROW", 96);  // From this length on, a tile ends with its row and is read in place.
+const Index kLongRow = env_or("T_ROW", 512);  // From this many bytes on, a tile ends with its row and is read in place.
 constexpr const char* kLabel = "jfire::fused";
 
-/// The bytes that a program moves between the processor and memory.
-Index traffic(const Program& program) {
-  Index bytes = 0;
-  for (int o = 0; o < program.output_count; ++o) bytes += width_of(program.outputs[o].type);
-  return bytes * program.shape.elements();
+bool reads_own_output(const Program& program) {
+  return std::any_of(program.sources, program.sources + program.source_count,
+                     [&](const Source& source) { return source.data == program.outputs[0].data; });
 }
 
-bool reads_own_output(const Program& program) {
-  for (int s = 0; s < program.source_count; ++s) {
-    if (program.sources[s].data == program.outputs[0].data) return true;
+bool should_stream(const Program& program) {
+  Index bytes = 0;
+  for (int o = 0; o < program.output_count; ++o) bytes += width_of(program.outputs[o].type);
+  return kStream && bytes * program.shape.elements() > cache_bytes() / kStream && !reads_own_output(program);
+}
+
+/// Whether one element may be written twice, in different rows. Then the order matters, and one thread does all.
+bool rows_may_collide(const Program& program, bool tiles_hold_rows) {
+  for (int a = tiles_hold_rows ? 1 : 0; a < kRank; ++a) {
+    const Axis& axis = program.outputs[0].mapping.axes[a];
+    if (!axis.table) continue;
+    const Index count = program.shape[a];
+    if (count * 256 > program.shape.elements()) return true;  // Not worth a look.
+    std::vector<Index> offsets(count);
+    for (Index i = 0; i < count; ++i) offsets[i] = axis.offset(i);
+    std::sort(offsets.begin(), offsets.end());
+    if (std::adjacent_find(offsets.begin(), offsets.end()) != offsets.end()) return true;
   }
   return false;
 }
 
-bool should_stream(const Program& program) {
-  return kStream && traffic(program) > cache_bytes() / 2 / kStream && !reads_own_output(program);
-}
-
-void put(const Source& output, const Piece& piece, const char* values, bool streaming) {
+inline void put(const Source& output, Index offset, const Runs& runs, const char* values, Index pitch, bool streaming) {
   const int width = width_of(output.type);
-  char* out = output.data + piece.offset * width;
-  const Runs& runs = piece.runs;
-  const Index bytes = runs.count * width;
-  if (piece.table) {
-    movers(width).place(out, values, piece.table, piece.step, runs.stride, runs.count);
-  } else if (streaming && runs.stride == 1 && bytes >= 256) {
-    for (Index r = 0; r < runs.rows; ++r) stream(out + r * runs.row_stride * width, values + r * bytes, bytes);
-  } else if (out != values) {
-    movers(width).scatter(out, runs, values);
+  char* out = output.data + offset * width;
+  if (out == values && runs.stride == 1 && runs.rows == 1 && !runs.table) return;
+  if (streaming && runs.stride == 1 && !runs.table && runs.count * width >= 256) {
+    for (Index r = 0; r < runs.rows; ++r) stream(out + r * runs.row_stride * width, values + r * pitch * width, runs.count * width);
+  } else {
+    movers(width).scatter(out, runs, values, pitch);
   }
 }
 
-/// Computes and writes ranges of flat positions.
+/// Computes and writes the tiles of one thread.
 class Writer {
  public:
-  Writer(const Program& program, Index capacity, bool streaming)
-      : program_(program), machine_(program, capacity), streaming_(streaming) {
-    for (int o = 0; o < program.output_count; ++o) walks_[o] = Walk(program.outputs[o].mapping, program.shape);
-    const int last = program.instruction_count - 1;
-    direct_ = !streaming && last >= 0 && program.output_count == 1 && program.results[0] == program.instructions[last].out;
+  /// The thread's flat positions stop at `end`.
+  Writer(const Program& program, Index capacity, Index end)
+      : program_(program), machine_(program, capacity), streaming_(should_stream(program)) {
+    dense_ = std::all_of(program.outputs, program.outputs + program.output_count,
+                         [&](const Source& output) { return output.mapping.is_contiguous(program.shape); });
+    for (int o = 0; o < program.output_count && !dense_; ++o) walks_[o] = Walk(program.outputs[o].mapping, program.shape);
+    // Padding may spill onto elements that this thread writes later, unless they are yet to be read.
+    last_spill_ = dense_ && !reads_own_output(program) ? end - kPadding : 0;
   }
   ~Writer() {
     if (streaming_) finish_streams();
   }
 
   void write(Index begin, Index count, Index ahead) {
-    machine_.load(begin, count, ahead);
-    bool ran = false;
+    machine_.compute(begin, count, ahead, dense_ ? direct(program_.outputs[0].mapping.offset + begin, begin, count) : nullptr);
+    put_all(begin, count);
+  }
+
+  void write_row(const Shape& position, Index begin, Index count) {
+    const Source& output = program_.outputs[0];
+    const Axis& axis = output.mapping.axes[0];
+    if (!axis.is_plain() || program_.output_count > 1) {
+      machine_.compute_row(position, begin, count, count);
+      return put_all(begin, count);
+    }
+    const Index offset = row_offset(output.mapping, position) + position[0] * axis.stride;
+    machine_.compute_row(position, begin, count, count, axis.stride == 1 ? direct(offset, begin, count) : nullptr);
+    put(output, offset, {count, axis.stride, 1, 0}, machine_.result(0), 0, streaming_);
+  }
+
+ private:
+  /// Where the machine may put the values itself.
+  void* direct(Index offset, Index begin, Index count) const {
+    const bool fits = begin + count <= last_spill_ || (count % kPadding == 0 && program_.instruction_count > 0);
+    return fits && !streaming_ ? program_.outputs[0].data + offset * width_of(program_.type()) : nullptr;
+  }
+
+  void put_all(Index begin, Index count) {
     for (int o = 0; o < program_.output_count; ++o) {
       const Source& output = program_.outputs[o];
-      const int width = width_of(output.type);
-      walks_[o].for_pieces(begin, count, [&](Index done, const Piece& piece) {
-        if (!std::exchange(ran, true)) {
-          const bool whole = piece.runs.count == count && piece.runs.stride == 1 && !piece.table;
-          machine_.run(direct_ && whole && count % kPadding == 0 ? output.data + piece.offset * width : nullptr);
-        }
-        put(output, piece, machine_.result(o) + done * width, streaming_);
+      const char* values = machine_.result(o);
+      if (dense_) {
+        put(output, output.mapping.offset + begin, {count, 1, 1, 0}, values, 0, streaming_);
+        continue;
+      }
+      walks_[o].for_pieces(begin, count, [&](Index done, Index pitch, Index offset, const Runs& runs) {
+        put(output, offset, runs, values + done * width_of(output.type), pitch, streaming_);
       });
     }
   }
 
- private:
   const Program& program_;
   Machine machine_;
-  bool streaming_, direct_;
+  bool streaming_, dense_;
+  Index last_spill_;
   Walk walks_[kMaxOutputs];
 };
 
+/// Runs body(first, last) on parts of the tiles, or on all of them at once.
+template <class Body>
+void share_tiles(const Program& program, Index tiles, bool tiles_hold_rows, const Body& body) {
+  const bool in_order = tiles > 1 && rows_may_collide(program, tiles_hold_rows);
+  parallel_ranges(kLabel, tiles, in_order ? 0 : program.work * program.shape.elements(), body);
+}
+
 /// Tiles are runs of whole rows, where rows are short.
-void store_flat(const Program& program, Index work, Index units) {
+void store_flat(const Program& program) {
   const Index total = program.shape.elements();
   const Index row = program.shape[0];
   Index tile = lesser(tile_length(program), total);
-  // With whole rows in each tile, a broadcast column is loaded once.
+  // With whole periods in each tile, a broadcast column is loaded once.
   const Index period = row < total ? row : program.sources[0].mapping.axes[0].period;
-  if (period > 0 && period <= tile) {
+  if (period > 0 && period <= tile && tile < total) {
     const Index even = std::lcm(period, Index{kPadding});
-    tile = even <= 2 * tile ? round_up(tile - even + 1 > 0 ? tile - even + 1 : 1, even) : tile / period * period;
+    tile = even <= tile ? tile / even * even : tile / period * period;
   }
-  const Index tiles = ceil_div(total, tile);
-  const bool streaming = should_stream(program);
-  const Index group = units > 1 ? 1 : tiles;
-  parallel_ranges(kLabel, tiles / group, work, [&](Index first, Index last) {
-    Writer writer(program, tile, streaming);
-    for (Index t = first * group; t < last * group; ++t) {
-      writer.write(t * tile, lesser(tile, total - t * tile), t + 1 < tiles ? tile : 0);
-    }
+  share_tiles(program, tile == total ? 1 : ceil_div(total, tile), row <= tile, [&](Index first, Index last) {
+    Writer writer(program, tile, lesser(last * tile, total));
+    for (Index t = first; t < last; ++t) writer.write(t * tile, lesser(tile, total - t * tile), tile);
   });
 }
 
 /// Tiles are parts of one row. They start on the output's cache lines, which streaming stores must fill whole.
-void store_rows(const Program& program, Index work, Index units) {
-  const Index row = program.shape[0];
+void store_rows(const Program& program) {
+  const Shape& shape = program.shape;
+  const Index row = shape[0];
   const Source& output = program.outputs[0];
   const Index width = width_of(output.type);
-  const bool streaming = should_stream(program);
   const Index longest = tile_length(program);
-  const Index room = row + (row > longest ? 64 / width - 1 : 0);
-  const Index per_row = greater<Index>((room + longest / 2) / longest, 1);
+  const Index room = row + (2 * row > 3 * longest ? 64 / width - 1 : 0);
+  const Index per_row = room == row ? 1 : (room + longest / 2) / longest;
   const Index tile = round_up(ceil_div(room, per_row), kPadding);
-  const Index tiles = per_row * (program.shape.elements() / row);
-  const Index group = units > 1 ? 1 : tiles;
-  parallel_ranges(kLabel, tiles / group, work, [&](Index first, Index last) {
-    Writer writer(program, tile, streaming);
-    for (Index t = first * group, stop = last * group; t < stop;) {
-      const Index start = t / per_row * row;
-      const char* address = output.data + output.mapping.at(program.shape.position_of(start)) * width;
-      const Index shift = room > row ? reinterpret_cast<Index>(address) % 64 / width : 0;
-      for (Index part = t % per_row; part < per_row && t < stop; ++part, ++t) {
-        const Index begin = greater<Index>(part * tile - shift, 0);
-        const Index count = lesser((part + 1) * tile - shift, row) - begin;
-        if (count > 0) writer.write(start + begin, count, tiles > 1 ? count : 0);
+  share_tiles(program, per_row * (shape.elements() / row), per_row == 1, [&](Index first, Index last) {
+    Writer writer(program, tile, last / per_row * row);
+    Index start = first / per_row * row;
+    Shape position = shape.position_of(start);
+    for (Index t = first, part = first % per_row; t < last; part = 0, start += row) {
+      const auto address = [&] { return reinterpret_cast<Index>(output.data + row_offset(output.mapping, position) * width); };
+      const Index shift = per_row > 1 ? address() % 64 / width : 0;
+      for (; part < per_row && t < last; ++part, ++t) {
+        position[0] = greater<Index>(part * tile - shift, 0);
+        const Index count = lesser((part + 1) * tile - shift, row) - position[0];
+        if (count > 0) writer.write_row(position, start + position[0], count);
       }
+      for (int a = 1; a < kRank && ++position[a] == shape[a]; ++a) position[a] = 0;
     }
   });
 }
 
-/// The axis along which some source is contiguous although it is not along axis 0; 0 if there is none.
+/// The axis along which some source lies closer together than along axis 0; 0 if there is none.
 int transposed_axis(const Program& program) {
   if (program.shape[0] < 32 || program.shape[1] == 1 || !program.outputs[0].mapping.is_plain()) return 0;
   int found = 0;
@@ -144,24 +178,23 @@ int transposed_axis(const Program& program) {
     if (source.kind == Kind::random || !source.mapping.is_plain()) return 0;
     const Axis* axes = source.mapping.axes;
     for (int a = 1; a < kRank && source.kind == Kind::load; ++a) {
-      if (axes[a].stride != 0 && std::abs(axes[a].stride) < std::abs(axes[0].stride) &&
-          (found == 0 || std::abs(axes[a].stride) == 1)) {
-        found = a;
-      }
+      const Index stride = std::abs(axes[a].stride);
+      if (stride != 0 && stride < std::abs(axes[0].stride) && (found == 0 || stride == 1)) found = a;
     }
   }
   return found;
 }
 
 /// Tiles are rectangles, so that both the transposed sources and the others use all of each cache line.
-void store_patches(const Program& program, Index work, int axis) {
+void store_patches(const Program& program, int axis) {
   const Shape& shape = program.shape;
-  const Index area = kPatchRun * kPatchRows / program.widest / greater(program.widest, 4);
-  const Index rows = lesser(kPatchRows / greater(program.widest, 4), shape[axis]);
-  const Index run = lesser(greater<Index>(area / rows / 16 * 16, 16), shape[0]);
+  const Index width = greater(program.widest, 4);
+  const Index rows = lesser(kPatchRows / width, shape[axis]);
+  const Index longest = greater<Index>(kPatchRun * kPatchRows / program.widest / width / rows / 16 * 16, 16);
+  const Index run = shape[0] < 2 * longest ? shape[0] : longest;
   const Shape grid = shape.with(0, ceil_div(shape[0], run)).with(axis, ceil_div(shape[axis], rows));
   const bool streaming = should_stream(program);
-  parallel_ranges(kLabel, grid.elements(), 2 * work, [&](Index first, Index last) {
+  parallel_ranges(kLabel, grid.elements(), 2 * program.work * shape.elements(), [&](Index first, Index last) {
     Machine machine(program, run * rows);
     for (Index t = first; t < last; ++t) {
       Shape position = grid.position_of(t);
@@ -169,12 +202,11 @@ void store_patches(const Program& program, Index work, int axis) {
       position[axis] *= rows;
       const Index count = lesser(run, shape[0] - position[0]);
       const Index height = lesser(rows, shape[axis] - position[axis]);
-      machine.load_patch(position, count, axis, height);
-      machine.run();
+      machine.compute_patch(position, count, axis, height);
       for (int o = 0; o < program.output_count; ++o) {
         const Mapping& mapping = program.outputs[o].mapping;
         const Runs runs{count, mapping.axes[0].stride, height, mapping.axes[axis].stride};
-        put(program.outputs[o], {mapping.at(position), runs, nullptr, 0}, machine.result(o), streaming);
+        put(program.outputs[o], mapping.at(position), runs, machine.result(o), count, streaming);
       }
     }
     if (streaming) finish_streams();
@@ -184,12 +216,10 @@ void store_patches(const Program& program, Index work, int axis) {
 }  // namespace
 
 void store(const Program& program) {
-  const Index work = program.work * program.shape.elements();
-  // A table may name an element twice, and then the order of the writes matters.
-  const Index units = program.outputs[0].mapping.is_plain() ? 2 : 1;
-  if (const int axis = transposed_axis(program)) return store_patches(program, work, axis);
-  if (program.shape[1] > 1 && program.shape[0] >= kLongRow) return store_rows(program, work, units);
-  store_flat(program, work, units);
+  if (const int axis = transposed_axis(program)) return store_patches(program, axis);
+  // A plain copy gains nothing from reading in place.
+  const Index long_row = program.instruction_count > 0 ? kLongRow : 4 * kLongRow;
+  program.shape[1] > 1 && program.shape[0] * program.widest >= long_row ? store_rows(program) : store_flat(program);
 }
 
 }  // namespace jfire::host

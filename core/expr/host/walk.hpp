@@ -6,24 +6,17 @@
 
 namespace jfire::host {
 
-/// Elements at offset + i * stride + r * row_stride; with a table, at offset + table[i * step] * stride.
-struct Piece {
-  Index offset;
-  Runs runs;
-  const Index* table;
-  Index step;
-};
-
-/// The first piece of up to `count` elements along an axis, from index `i`.
-inline Piece piece_along(const Axis& axis, Index offset, Index i, Index count) {
+/// The first runs of up to `count` elements along an axis, from index `i`. Adds their start to `offset`.
+inline Runs run_along(const Axis& axis, Index& offset, Index i, Index count) {
   Index position = axis.start + axis.step * i;
   if (axis.period != 0) {
     position = floor_mod(position, axis.period);
     const Index room = axis.step > 0 ? axis.period - 1 - position : position;
     count = lesser(count, room / std::abs(axis.step) + 1);
   }
-  if (axis.table) return {offset, {count, axis.stride, 1, 0}, axis.table + position, axis.step};
-  return {offset + position * axis.stride, {count, axis.step * axis.stride, 1, 0}, nullptr, 0};
+  if (axis.table) return {count, axis.stride, 1, 0, axis.table + position, axis.step};
+  offset += position * axis.stride;
+  return {count, axis.step * axis.stride, 1, 0};
 }
 
 /// The offset of the row along axis 0 that holds a position.
@@ -57,23 +50,34 @@ class Walk {
     return shape_[2] == 1 && mapping_.axes[1].stride == 0 ? shape_[0] : 0;
   }
 
-  /// Calls f(done, piece) for the pieces of [begin, begin + count), where `done` elements came before.
+  /// Calls f(done, pitch, offset, runs) for the pieces of [begin, begin + count). Row r of a piece is at `offset` plus r
+  /// row strides in memory, and at done + r * pitch in the range.
   template <class F>
   void for_pieces(Index begin, Index count, const F& f) const {
+    const Index row = shape_[0];
     Shape position = shape_.position_of(begin);
     for (Index done = 0; done < count;) {
-      const Index wanted = lesser(count - done, shape_[0] - position[0]);
-      Piece piece = piece_along(mapping_.axes[0], row_offset(mapping_, position), position[0], wanted);
-      if (piece.runs.count == shape_[0] && !piece.table && !mapping_.axes[1].table && shape_[1] > 1) {
-        const Index rows = lesser((count - done) / shape_[0], shape_[1] - position[1]);
-        const Runs down = piece_along(mapping_.axes[1], 0, position[1], rows).runs;
-        piece.runs.rows = down.count;
-        piece.runs.row_stride = down.stride;
+      const Index width = lesser(count - done, row - position[0]);
+      Index rows = 1;
+      Index row_stride = 0;
+      if (width == row && count - done >= 2 * row && !mapping_.axes[1].table) {
+        Index unused = 0;
+        const Runs down = run_along(mapping_.axes[1], unused, position[1], lesser((count - done) / row, shape_[1] - position[1]));
+        rows = down.count;
+        row_stride = down.stride;
       }
-      f(done, piece);
-      done += piece.runs.count * piece.runs.rows;
-      position[0] += piece.runs.count;
-      position[1] += piece.runs.rows - 1;
+      const Index start = row_offset(mapping_, position);
+      for (Index i = 0; i < width;) {
+        Index offset = start;
+        Runs runs = run_along(mapping_.axes[0], offset, position[0] + i, width - i);
+        runs.rows = rows;
+        runs.row_stride = row_stride;
+        f(done + i, row, offset, runs);
+        i += runs.count;
+      }
+      done += width * rows;
+      position[0] += width;
+      position[1] += rows - 1;
       for (int a = 0; a + 1 < kRank && position[a] == shape_[a]; ++a) {
         position[a] = 0;
         ++position[a + 1];

@@ -31,7 +31,7 @@ void find(T* extremes, Index* out, const Plan& plan, Index length, Index lanes) 
   const Index work = plan.work * length * lanes / 2;
   if (length <= kLongestTile) {
     return parallel_ranges("jfire::extreme", lanes, work, [&](Index first, Index last) {
-      const Index most = greater<Index>(lesser(tile_length(plan), kLongestTile) / length, 1);
+      const Index most = greater<Index>(tile_length(plan) / length, 1);
       Machine machine(plan, most * length);
       for (Index lane = first; lane < last; lane += most) {
         const Index count = lesser(most, last - lane);

@@ -40,13 +40,12 @@ struct Network {
         for (Index i = 0; i < length; i = (i + 1 + distance) & ~distance) {
           const Index j = partner(i, size, distance);
           if (j >= length) continue;
-          JFIRE_INDEPENDENT
-          for (int k = 0; k < across; ++k) {
+          for_lanes<across>([&](int k) {
             const Key a = rows[i * across + k];
             const Key b = rows[j * across + k];
             rows[i * across + k] = lesser(a, b);
             rows[j * across + k] = greater(a, b);
-          }
+          });
         }
       }
     }

@@ -7,13 +7,10 @@
 
 namespace jfire::host {
 
-/// No tile is longer.
-constexpr Index kLongestTile = 2048;
-
 class Tiles {
  public:
   explicit Tiles(const Program& program)
-      : length_(lesser(lesser(tile_length(program), kLongestTile), program.shape.elements())), machine(program, length_) {}
+      : length_(lesser(tile_length(program), program.shape.elements())), machine(program, length_) {}
 
   /// Calls f(values, position, count) for the tiles of the flat positions [begin, end).
   template <class T, class F>
