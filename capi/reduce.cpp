@@ -20,8 +20,8 @@ struct Fold {
 };
 
 Fold count(const Array& a) { return {Op::add, truth(a), u32}; }
-Fold all_true(const Array& a) { return {Op::min, truth(a), b8}; }
-Fold any_true(const Array& a) { return {Op::max, truth(a), b8}; }
+Fold all_true(const Array& a) { return {Op::min, cast(a, b8), b8}; }
+Fold any_true(const Array& a) { return {Op::max, cast(a, b8), b8}; }
 Fold least(const Array& a) { return {Op::min, a, a->type}; }
 Fold greatest(const Array& a) { return {Op::max, a, a->type}; }
 Fold sum(const Array& a) { return a->type == b8 ? count(a) : Fold{Op::add, a, sum_type(a->type)}; }

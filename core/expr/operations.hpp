@@ -36,6 +36,10 @@ constexpr TypeSet kSignless = kUnsigned | kInexact;
   X(bit_xor_,    2, kUnsigned,          1, T(a ^ b))                         \
   X(shift_left,  2, kUnsigned,          1, math::shift_left(a, b))           \
   X(shift_right, 2, kIntegers,          1, math::shift_right(a, b))          \
+  X(or_else,     2, kInexact,           1, jfire::is_nan(a) ? b : a)         \
+  X(wide_sub,    2, set_of(f32),        1, double{a} - b)                    \
+  X(wide_mul,    2, set_of(f32),        1, (double{a} * b))                  \
+  X(wide_square, 2, set_of(f32),        2, (double{a} - b) * (double{a} - b)) \
   X(mirror,      2, set_of(s64),        8, math::mirror(a, b))               \
   X(is_nan,      1, kInexact,           1, Bool(jfire::is_nan(a)))           \
   X(is_inf,      1, kInexact,           1, Bool(math::is_inf(a)))            \

@@ -17,6 +17,9 @@ Shape shape_of(const Slices& slices);
 Array slice(const Array& array, const Slices& slices);
 Array slice(const Array& array, int axis, const Slice& part);
 
+/// A slice, or null if taking it would compute the whole array.
+Array lazy_slice(const Array& array, const Slices& slices);
+
 /// Repeats axes of extent 1.
 Array broadcast_to(const Array& array, const Shape& shape);
 

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/expr/evaluate.hpp"
 #include "core/ops/elementwise.hpp"
+#include "core/ops/reduce.hpp"
 
 namespace jfire {
 namespace {
@@ -12,6 +13,13 @@ BufferRef table_of(const Array& indices, Index extent) {
   require(!is_complex(indices->type) && indices->type != b8, AF_ERR_ARG, "indices cannot be ", name_of(indices->type));
   if (indices->elements() == 0) return {};
   require(extent > 0, AF_ERR_SIZE, "an axis of extent 0 has no element to select");
+  // A look at the largest is cheaper than mirroring each of many indices, which does not vectorise.
+  const bool is_worth_a_look = indices->elements() > 256 && indices->is_load() && width_of(indices->type) >= 4 &&
+                               is_integer(indices->type) && extent <= INT32_MAX;
+  if (is_worth_a_look) {
+    const Array largest = reduce(Op::max, cast(indices, unsigned_of_width(width_of(indices->type))), kAllAxes, u64);
+    if (number<std::uint64_t>(largest) < static_cast<std::uint64_t>(extent)) return copy(cast(indices, s64))->buffer;
+  }
   return copy(compute(Op::mirror, s64, indices, constant(extent, s64)))->buffer;
 }
 

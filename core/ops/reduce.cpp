@@ -25,6 +25,15 @@ Array reduce(Op op, const Array& a, int axis, Type result) {
   if (a->elements() == 0) return nothing(op, result, shape);
   if (a->shape == shape) return cast(a, result);
   Lanes lanes = lanes_of(a->shape, axis);
+  if (result == b8 && lanes.count() == 1 && lanes.length > 1 << 17) {
+    // One element can settle `any` and `all`, and often an early one does.
+    Slices corner = whole(a->shape);
+    Index room = 2048;
+    for (Slice& side : corner) room /= side.count = lesser(side.count, room);
+    if (const Array start = lazy_slice(a, corner); start && (number<int>(reduce(op, start, kAllAxes, b8)) != 0) == (op == Op::max)) {
+      return constant(op == Op::max, b8, shape);
+    }
+  }
   Array values = cast(a, arithmetic_type(a->type));
   while (true) {
     const Index parts = evaluator().parts(lanes);
@@ -36,6 +45,8 @@ Array reduce(Op op, const Array& a, int axis, Type result) {
     lanes.length = parts;
   }
 }
+
+bool any(const Array& a) { return number<int>(reduce(Op::max, cast(a, b8), kAllAxes, b8)) != 0; }
 
 Type sum_type(Type type) {
   if (type == f16) return f32;
@@ -80,7 +91,7 @@ Array narrow_indices(const Array& indices, Index bound, Type type) {
 
 Array replace_nan(const Array& a, double value) {
   if (!is_floating(a->type)) return a;
-  return select(classify(Op::is_nan, a), constant(value, sum_type(a->type)), a);
+  return binary(Op::or_else, a, constant(value, sum_type(a->type)));
 }
 
 }  // namespace jfire

@@ -14,6 +14,9 @@ Array nothing(Op op, Type type, const Shape& shape);
 /// Folds with add, mul, min or max in a wide accumulator, and casts that to `result`.
 Array reduce(Op op, const Array& a, int axis, Type result);
 
+/// Whether some element is not zero.
+bool any(const Array& a);
+
 /// The type of ArrayFire's sums and products.
 Type sum_type(Type type);
 /// The type that holds a sum or product with the least loss.

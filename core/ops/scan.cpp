@@ -9,6 +9,8 @@
 #include "core/ops/kernels/kernels.hpp"
 #include "core/ops/rearrange.hpp"
 #include "core/ops/reduce.hpp"
+#include "core/ops/sort.hpp"
+#include "core/runtime.hpp"
 
 namespace jfire {
 namespace {
@@ -85,11 +87,20 @@ Array scatter_add(const Array& a, const Array& indices, const Array& values, int
   if (indices->elements() == 0) return a;
   const Lanes lanes = lanes_of(a->shape, axis);
   const Array outside = (indices < 0.0) | (constant(lanes.length, lanes.length <= INT32_MAX ? s32 : s64) <= indices);
-  if (number<int>(reduce(Op::max, outside, kAllAxes, b8)) != 0) {
+  if (any(outside)) {
     fail(AF_ERR_ARG, "indices run from ", number<Index>(reduce(Op::min, indices, kAllAxes, s64)), " to ",
          number<Index>(reduce(Op::max, indices, kAllAxes, s64)), ", but axis ", axis, " has extent ", lanes.length);
   }
   if (a->elements() == 0) return a;
+
+  const Array all = broadcast_to(cast(values, a->type), shape);
+  const Type working = is_floating(a->type) ? promote(a->type, f64) : width_of(a->type) == 8 ? u64 : u32;
+  // Sorting the indices pays where many lanes share them. It also keeps a GPU's sums from depending on its timing.
+  if (lanes.count() >= 32 || (portable_kernels() && is_floating(a->type))) {
+    const auto [sorted, order] = sort_index(flat(indices), 0, true, s64);
+    const Array starts = insertion_points(sorted, positions(column(lanes.length)), false);
+    return evaluate(cast(a + fold_groups(Op::add, cast(all, a->type == b8 ? u32 : arithmetic_type(a->type)), axis, starts, order), a->type));
+  }
 
   const Index extent = lanes.inner * lanes.length;
   const Type place_type = extent <= INT32_MAX ? s32 : s64;
@@ -97,9 +108,7 @@ Array scatter_add(const Array& a, const Array& indices, const Array& values, int
   Array places = cast(reshape(indices, {{1, grid[1], 1, 1}}), place_type);
   if (lanes.inner > 1) places = places * constant(lanes.inner, place_type) + jfire::indices(grid, 0);
   const Shape matrix{{grid[0] * grid[1], lanes.outer, 1, 1}};
-  const Type working = is_floating(a->type) ? promote(a->type, f64) : width_of(a->type) == 8 ? u64 : u32;
-  const Array terms = reshape(broadcast_to(cast(values, a->type), shape), matrix);
-  const Array sums = tally(reshape(broadcast_to(places, grid), matrix), cast(terms, working), extent);
+  const Array sums = tally(reshape(broadcast_to(places, grid), matrix), cast(reshape(all, matrix), working), extent);
   return evaluate(cast(cast(a, working) + reshape(sums, a->shape), a->type));
 }
 

@@ -92,10 +92,23 @@ std::pair<Array, Array> order_of(const Array& keys, Index k) {
   return {take_along(minor, major), {}};
 }
 
+/// Whether the lanes of keys are in order already. That is worth a look for large arrays, which mostly fail it at once.
+bool is_sorted(const Array& keys) {
+  const Index pairs = keys->shape[0] - 1;
+  if (keys->elements() < 1 << 14 || pairs == 0) return false;
+  Slices start{{{0, greater<Index>(pairs / 64, 1), lesser<Index>(pairs, 64) + 1}, {0, 1, lesser<Index>(keys->shape[1], 16)}, {0, 1, 1}, {0, 1, 1}}};
+  const auto descends = [](const Array& k) {
+    const Index count = k->shape[0] - 1;
+    return any(slice(k, 0, {1, 1, count}) < slice(k, 0, {0, 1, count}));
+  };
+  const Array sample = lazy_slice(keys, start);
+  return sample && !descends(sample) && !descends(keys);
+}
+
 bool has_negative_zero(const Array& a) {
   if (!is_floating(a->type)) return false;
   const Array keys = to_keys(a, true);
-  return number<int>(reduce(Op::max, keys == to_keys(constant(-0.0, a->type), true), kAllAxes, b8)) != 0;
+  return any(keys == to_keys(constant(-0.0, a->type), true));
 }
 
 /// Between two f64 values, without overflow, and exact at the ends.
@@ -109,7 +122,9 @@ Array interpolate(const Array& low, const Array& high, double fraction) {
 Array sort(const Array& a, int axis, bool ascending) {
   require_real(a->type);
   if (a->elements() == 0 || a->shape[axis] == 1) return a;
-  const Array keys = sort_keys(to_keys(to_front(a, axis), ascending));
+  const Array unsorted = to_keys(to_front(a, axis), ascending);
+  if (is_sorted(unsorted)) return a;
+  const Array keys = sort_keys(unsorted);
   const Array values = to_front(from_keys(keys, a->type, ascending), axis);
   if (axis != 0 || width_of(a->type) != width_of(keys->type)) return evaluate(values);
   store(values, a->shape, *keys->buffer, keys->layout);
@@ -121,7 +136,11 @@ std::pair<Array, Array> top(const Array& a, Index k, int axis, bool ascending, T
   if (a->elements() == 0) return {make_empty(a->type, a->shape.with(axis, k)), make_empty(type, a->shape.with(axis, k))};
   Array lanes = to_front(a, axis);
   if (axis != 0 && k < a->shape[axis]) lanes = contiguous(lanes);
-  const auto [order, keys] = order_of(to_tying_keys(lanes, ascending), k);
+  const Array unsorted = to_tying_keys(lanes, ascending);
+  if (is_sorted(unsorted)) {
+    return {as_rearranged(slice(a, axis, {0, 1, k})), narrow_indices(indices(a->shape.with(axis, k), axis), k - 1, type)};
+  }
+  const auto [order, keys] = order_of(unsorted, k);
   // Values come cheaper from their keys than from all over the input, but a key has lost the sign of zero.
   const bool gathers = !keys || k < lanes->shape[0] / 16 || has_negative_zero(a);
   const Array results[] = {to_front(gathers ? take_along(lanes, order) : from_keys(keys, a->type, ascending), axis),

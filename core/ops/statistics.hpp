@@ -23,7 +23,6 @@ class Population {
 
  private:
   Array sum(const Array& terms) const;
-  Array deviations() const;
 
   Array values_, weights_, total_weight_, mean_;
   int axis_;

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from checks import expect, same
 from client import Array, call
-from elements import REAL, f32, s32, s64
+from elements import REAL, f16, f32, s32, s64
 from samples import awkward, few, flat, over_families, over_types, sprinkled, varied
 
 MAKERS = pytest.mark.parametrize("make", [awkward, few])
@@ -29,6 +29,8 @@ def test_unique_without_counts_or_inverse():
 
 
 def intersection(a, b):
+    if a.dtype == f16:  # NumPy's vectorised sort of this type misplaces values.
+        return intersection(a.astype(f32), b.astype(f32)).astype(f16)
     values = np.unique(a)
     return values[np.isin(values, b) | ((values != values) & (b != b).any())]
 

@@ -196,13 +196,13 @@ void Machine::spread(int output) {
   registers_[reg].mask = -1;
 }
 
-void Machine::copy(Index begin, Index count, void* first, void* second) {
+void Machine::copy(Index begin, Index count, void* first, void* second, Index next) {
   for (Index done = 0; done < count; done += capacity_) {
     const Index part = lesser(capacity_, count - done);
     for (int o = 0; o < program_.output_count; ++o) {
       const int width = width_of(program_.outputs[o].type);
       char* out = static_cast<char*>(o == 0 ? first : second) + done * width;
-      if (o == 0) compute(begin + done, part, part, out);
+      if (o == 0) compute(begin + done, part, next != 0 ? next : part, out);
       if (const char* values = result(o); values != out) memcpy(out, values, part * width);
     }
   }

@@ -45,8 +45,8 @@ class Machine {
   }
 
   /// Copies the values at any number of flat positions: the first output's to `first`, and the second's, if there is
-  /// one, to `second`. Both have room for kPadding more.
-  void copy(Index begin, Index count, void* first, void* second = nullptr);
+  /// one, to `second`. Both have room for kPadding more. The next call's range begins `next` positions on, if known.
+  void copy(Index begin, Index count, void* first, void* second = nullptr, Index next = 0);
 
  private:
   static constexpr Index kInlineBytes = 48 << 10;

@@ -13,6 +13,7 @@ constexpr Index kWide = 64;         // With this many lanes side by side, vector
 constexpr Index kShort = 48;        // Contiguous lanes up to this length are transposed to be side by side.
 constexpr Index kSlab = 1024;       // Lanes that span no more elements are computed whole, several at a time.
 constexpr Index kColumns = 2048;    // The most accumulators that a task keeps.
+constexpr Index kTransposedBytes = 12 << 10;
 constexpr const char* kLabel = "jfire::reduce";
 
 /// The loops of one operation on one type. They may read kPadding elements past their input.
@@ -131,14 +132,18 @@ class Worker {
   void slabs(Index first, Index last) {
     const auto [inner, length, outer] = job_.lanes;
     const Index slab = inner * length;
-    const Index most = lesser(capacity_ / slab, kColumns / inner);
+    // Transposing is fastest in whole squares, whose excess rows are then left unused.
+    const Index square = lesser(16, 64 / width_);
+    const Index transposed = length > 4 && 3 * length > square ? round_up(length, square) : length;
+    Index most = lesser(capacity_ / slab, kColumns / inner);
+    if (inner == 1 && length <= kShort) most = lesser<Index>(most, kTransposedBytes / width_ / transposed) / 16 * 16;
     for (Index o = first; o < last; o += most) {
       const Index count = lesser(most, last - o);
-      const char* data = read(o * slab, count * slab, count * slab);
+      const char* data = machine_.read<char>(o * slab, count * slab, count * slab);
       if (inner == 1 && length > kShort) {
         folder_.fold(totals_, data, length, count);
       } else if (inner == 1) {
-        movers(width_).gather(spare_, count, data, {count, length, length, 1});
+        movers(width_).gather(spare_, count, data, {count, length, transposed, 1});
         folder_.clear(totals_, count);
         folder_.accumulate(totals_, spare_, count, length, count, 0);
       } else {
@@ -162,7 +167,7 @@ class Worker {
     for (Index done = 0; done < rows * inner; done += step) {
       const Index count = lesser(step, rows * inner - done);
       const char* data = read(begin + done, count, count);
-      folder_.accumulate(totals_, data, row, count / row, row, 0);
+      folder_.accumulate(totals_, data, row, count / row, row, dense_ && far_ ? 4096 / width_ : 0);
       folder_.accumulate(totals_, data + count / row * row * width_, count % row, 1, 0, 0);
     }
     const Loop combine = find_loop(job_.op, code_type(job_.op, job_.accumulator), job_.accumulator);
@@ -239,16 +244,18 @@ void reduce(const Program& program, const Reduction& job) {
   const Index tile = tile_length(program);
   if (has_slabs(lanes)) {
     const Index slab = lanes.inner * lanes.length;
-    const Index capacity = lanes.inner == 1 && slab <= kShort ? lesser(kColumns, greater(tile, kWide * slab)) : greater(tile, slab);
+    const Index capacity = lanes.inner == 1 && slab <= kShort ? greater(tile, kWide * slab) : greater(tile, slab);
     return parallel_ranges(kLabel, lanes.outer, work, [&](Index first, Index last) {
       Worker(program, job, capacity).slabs(first, last);
     });
   }
   const Index rows = ceil_div(lanes.length, job.parts);
   const Index columns = round_up(ceil_div(lanes.inner, ceil_div(lanes.inner, kColumns)), kPadding);
+  // The more rows a tile has, the less often the accumulators go to memory.
+  const Index capacity = lanes.inner == 1 ? tile : lanes.inner < kWide ? greater(tile, 6 * kWide) : lanes.inner <= 2 * tile ? 4 * tile : tile;
   const Shape tasks{{ceil_div(lanes.inner, columns), job.parts, lanes.outer, 1}};
   parallel_ranges(kLabel, tasks.elements(), work, [&](Index first, Index last) {
-    Worker worker(program, job, lanes.inner > 1 && lanes.inner < kWide ? greater(tile, 6 * kWide) : tile);
+    Worker worker(program, job, capacity);
     for (Index t = first; t < last; ++t) {
       const Shape task = tasks.position_of(t);
       const Index column = task[0] * columns;

@@ -16,8 +16,8 @@ constexpr const char* kLabel = "jfire::scan";
 
 /// `heads` is null, or marks where a fold begins anew.
 struct Scanner {
-  /// Scans `slabs` matrices of `rows` rows of `width` in place, down the rows. Each head spreads down its column.
-  void (*prefix)(void* data, std::uint8_t* heads, Index width, Index rows, Index slabs);
+  /// Scans `slabs` matrices of `rows` rows of `width`, down the rows, perhaps in place. Each head spreads down its column.
+  void (*prefix)(void* out, const void* in, std::uint8_t* heads, Index width, Index rows, Index slabs);
   /// Folds a row of carries into each row, but for elements with heads.
   void (*carry)(void* data, const std::uint8_t* heads, const void* carries, Index width, Index rows);
 };
@@ -27,66 +27,87 @@ struct Loops {
   static T combine(T a, T b) { return Row<op>::apply(a, b); }
 
   /// Sums eight at a time, in the same order for every instruction set. Returns how many are done.
-  static Index prefix_sums(T* data, Index count) {
+  static Index prefix_sums(T* out, const T* in, Index count) {
     using V = Vector<T, 8>;
     const V none = -V{};  // Adding -0 changes nothing, not even -0.
     V total = none;
     Index i = 0;
     for (; i + 8 <= count; i += 8) {
-      V v = load_vector<V>(data + i);
+      V v = load_vector<V>(in + i);
       v += __builtin_shufflevector(none, v, 0, 8, 9, 10, 11, 12, 13, 14);
       v += __builtin_shufflevector(none, v, 0, 1, 8, 9, 10, 11, 12, 13);
       v += __builtin_shufflevector(none, v, 0, 1, 2, 3, 8, 9, 10, 11);
-      store_vector(data + i, total + v);
+      store_vector(out + i, total + v);
       total += __builtin_shufflevector(v, v, 7, 7, 7, 7, 7, 7, 7, 7);
     }
     return i;
   }
 
-  static void prefix_lane(T* data, std::uint8_t* heads, Index count) {
+  static void prefix_lane(T* out, const T* in, Index count) {
+    T total = out[0] = in[0];
     Index i = 1;
     if constexpr (op == Op::add && !is_complex_v<T>) {
-      if (!heads) i = greater<Index>(prefix_sums(data, count), 1);
+      if (count >= 32) {
+        i = prefix_sums(out, in, count);
+        total = out[i - 1];
+      }
     }
-    T total = data[i - 1];
-    if (!heads) {
-      for (; i < count; ++i) data[i] = total = combine(total, data[i]);
-      return;
+    // Folding pairs first halves the chain that each step waits for.
+    for (; count >= 32 && i + 2 <= count; i += 2) {
+      const T pair = combine(in[i], in[i + 1]);
+      out[i] = combine(total, in[i]);
+      out[i + 1] = total = combine(total, pair);
     }
-    for (std::uint8_t seen = heads[0]; i < count; ++i) {
-      const T choices[] = {combine(total, data[i]), data[i]};  // Heads come at random, so a branch would often miss.
-      data[i] = total = choices[heads[i] != 0];
+    for (; i < count; ++i) out[i] = total = combine(total, in[i]);
+  }
+
+  static void prefix_runs(T* out, const T* in, std::uint8_t* heads, Index count) {
+    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+    T total = out[0] = in[0];
+    std::uint8_t seen = heads[0];
+    for (Index i = 1; i < count; ++i) {
+      if constexpr (sizeof(T) <= 8) {  // Heads come at random, so a branch would often miss.
+        const Bits restarts = -Bits{heads[i] != 0};
+        total = bit_cast<T>((bit_cast<Bits>(combine(total, in[i])) & ~restarts) | (bit_cast<Bits>(in[i]) & restarts));
+      } else {
+        total = heads[i] != 0 ? in[i] : combine(total, in[i]);
+      }
+      out[i] = total;
       heads[i] = seen |= heads[i];
     }
   }
 
-  static void fold_row(T* __restrict row, const std::uint8_t* heads, const T* __restrict before, Index width) {
+  static void fold_row(T* out, const T* in, const std::uint8_t* heads, const T* __restrict before, Index width) {
     if (!heads) {
-      for (Index j = 0; j < width; ++j) row[j] = combine(before[j], row[j]);
+      for (Index j = 0; j < width; ++j) out[j] = combine(before[j], in[j]);
     } else {
       for (Index j = 0; j < width; ++j) {
-        const T value = row[j];
+        const T value = in[j];
         const T folded = combine(before[j], value);
-        row[j] = heads[j] != 0 ? value : folded;
+        out[j] = heads[j] != 0 ? value : folded;
       }
     }
   }
 
   struct Prefix {
     template <int>
-    static void run(void* block, std::uint8_t* heads, Index width, Index rows, Index slabs) {
-      T* data = static_cast<T*>(block);
+    static void run(void* to, const void* from, std::uint8_t* heads, Index width, Index rows, Index slabs) {
+      T* out = static_cast<T*>(to);
+      const T* in = static_cast<const T*>(from);
       const Index size = width * rows;
-      for (Index s = 0; s < slabs; ++s, data += size, heads += heads ? size : 0) {
+      for (Index s = 0; s < slabs; ++s, out += size, in += size, heads += heads ? size : 0) {
         if (width == 1) {
-          prefix_lane(data, heads, rows);
-        } else if (width < 16 && !heads) {
-          for (Index i = width; i < size; ++i) data[i] = combine(data[i - width], data[i]);
-        } else {
-          for (Index at = width; at < size; at += width) {
-            fold_row(data + at, heads ? heads + at : nullptr, data + at - width, width);
-            for (Index j = 0; heads && j < width; ++j) heads[at + j] |= heads[at + j - width];
-          }
+          heads ? prefix_runs(out, in, heads, rows) : prefix_lane(out, in, rows);
+          continue;
+        }
+        for (Index j = 0; j < width; ++j) out[j] = in[j];
+        if (width < 16 && !heads) {
+          for (Index i = width; i < size; ++i) out[i] = combine(out[i - width], in[i]);
+          continue;
+        }
+        for (Index at = width; at < size; at += width) {
+          fold_row(out + at, in + at, heads ? heads + at : nullptr, out + at - width, width);
+          for (Index j = 0; heads && j < width; ++j) heads[at + j] |= heads[at + j - width];
         }
       }
     }
@@ -105,7 +126,8 @@ struct Loops {
         row = repeated;
       }
       for (Index at = 0; at < width * rows; at += step) {
-        fold_row(static_cast<T*>(block) + at, heads ? heads + at : nullptr, row, lesser(step, width * rows - at));
+        T* data = static_cast<T*>(block) + at;
+        fold_row(data, data, heads ? heads + at : nullptr, row, lesser(step, width * rows - at));
       }
     }
   };
@@ -137,7 +159,8 @@ class Worker {
  public:
   Worker(const Program& program, const Scan& job)
       : job_(job),
-        machine_(program, lesser(tile_length(program), job.lanes.elements())),
+        tile_(lesser(tile_length(program), job.lanes.elements())),
+        machine_(program, tile_),
         scanner_(find_scanner(job.op, program.type())),
         cast_(width_of(job.result) == width_of(program.type()) ? nullptr : find_cast(program.type(), job.result)),
         width_(width_of(program.type())),
@@ -150,12 +173,20 @@ class Worker {
   /// Whole slabs of inner by length elements.
   void slabs(Index first, Index last) {
     const Index slab = job_.lanes.inner * job_.lanes.length;
-    const Index most = kBlockBytes / width_ / slab;
+    const Index most = greater<Index>(tile_ / slab, 1);
     for (Index o = first; o < last; o += most) {
       const Index count = lesser(most, last - o);
-      machine_.copy(o * slab, count * slab, data_, heads_);
-      scanner_.prefix(data_, heads_, job_.lanes.inner, job_.lanes.length, count);
-      emit(data_, o * slab, count * slab);
+      // Without heads, a cast or streaming, the values go from the machine straight to their place.
+      const void* in = data_;
+      if (heads_ || slab > tile_) {
+        machine_.copy(o * slab, count * slab, data_, heads_);
+      } else {
+        in = machine_.read<char>(o * slab, count * slab, count * slab);
+      }
+      const bool direct = !cast_ && !streaming_;
+      char* out = direct ? static_cast<char*>(job_.out) + o * slab * width_ : data_;
+      scanner_.prefix(out, in, heads_, job_.lanes.inner, job_.lanes.length, count);
+      if (!direct) emit(data_, o * slab, count * slab);
     }
   }
 
@@ -170,7 +201,7 @@ class Worker {
       const Index rows = lesser(most, length - first);
       const Index begin = inner * (first + length * (block / per_lane));
       machine_.copy(begin, rows * inner, data_, heads_);
-      scanner_.prefix(data_, heads_, inner, rows, 1);
+      scanner_.prefix(data_, data_, heads_, inner, rows, 1);
 
       for (int spins = 0; relay.turn.load(std::memory_order_acquire) != block; ++spins) {
         if (spins > 4096) std::this_thread::yield();
@@ -190,7 +221,7 @@ class Worker {
     char* row = data_;
     char* before = data_ + kBlockBytes / 2;
     for (Index r = 0; r < job_.lanes.length; ++r, begin += job_.lanes.inner, std::swap(row, before)) {
-      machine_.copy(begin, count, row, heads_);
+      machine_.copy(begin, count, row, heads_, job_.lanes.inner);
       if (r > 0) scanner_.carry(row, heads_, before, count, 1);
       emit(row, begin, count);
     }
@@ -210,6 +241,7 @@ class Worker {
   }
 
   const Scan& job_;
+  Index tile_;
   Machine machine_;
   Scanner scanner_;
   Loop cast_;

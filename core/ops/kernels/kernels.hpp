@@ -17,15 +17,15 @@ Array sort_keys(const Array& keys);
 Array order_statistics(const Array& keys, Index first, Index count);
 
 /// For each lane, `extent` sums: values[i] goes into sum number places[i]. The places are s32 or s64 and valid; the
-/// values are u32, u64, f64 or c64. Both are matrices of one shape.
+/// values are u32 or u64, or for the host form also f64 or c64. Both are matrices of one shape.
 Array tally(const Array& places, const Array& values, Index extent);
 
 /// result[i, lane] = values[indices[i, lane], lane]
 Array take_along(const Array& values, const Array& indices);
 
 /// Folds the elements [starts[g], starts[g + 1]) along an axis into element g, and the rest into the last. The starts
-/// are s64. The result is of the accumulator's type.
-Array fold_groups(Op op, const Array& values, int axis, const Array& starts);
+/// are s64. With an s64 `order`, element k is the one at order[k]. The result is of the accumulator's type.
+Array fold_groups(Op op, const Array& values, int axis, const Array& starts, const Array& order = {});
 
 /// For each value, how many elements of a sorted vector of its type come before it, or with `right` not after it.
 Array search_sorted(const Array& sorted, const Array& values, bool right);
