@@ -6,20 +6,20 @@ using namespace jfire;
 using namespace jfire::capi;
 
 // Each defines a function from its value for the arrays a and b.
-#define UNARY(name, value)                    \
-  af_err name(af_array* out, af_array in) {   \
-    return produce(out, [&] {                 \
-      const Array a = ARRAY(in);              \
-      return value;                           \
-    });                                       \
+#define UNARY(name, value)                  \
+  af_err name(af_array* out, af_array in) { \
+    return produce(out, [&] {               \
+      const Array a = ARRAY(in);            \
+      return value;                         \
+    });                                     \
   }
-#define BINARY(name, value)                                       \
-  af_err name(af_array* out, af_array lhs, af_array rhs, bool) {  \
-    return produce(out, [&] {                                     \
-      const Array a = ARRAY(lhs);                                 \
-      const Array b = ARRAY(rhs);                                 \
-      return value;                                               \
-    });                                                           \
+#define BINARY(name, value)                                      \
+  af_err name(af_array* out, af_array lhs, af_array rhs, bool) { \
+    return produce(out, [&] {                                    \
+      const Array a = ARRAY(lhs);                                \
+      const Array b = ARRAY(rhs);                                \
+      return value;                                              \
+    });                                                          \
   }
 #define FUNCTION(name) UNARY(af_##name, function(Op::name, a))
 

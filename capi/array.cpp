@@ -55,7 +55,8 @@ af_err af_create_strided_array(af_array* arr, const void* data, dim_t offset, un
     Index count = checked(column(offset))[0] + 1;
     for (int a = 0; a < kRank; ++a) {
       Index& stride = layout.axes[a].stride;
-      stride = a < static_cast<int>(ndims) ? NON_NULL(strides)[a] : checked_product(layout.axes[a - 1].stride, shape[a - 1]);
+      stride =
+          a < static_cast<int>(ndims) ? NON_NULL(strides)[a] : checked_product(layout.axes[a - 1].stride, shape[a - 1]);
       if (shape.elements() == 0) return make_empty(type, shape);
       require(stride > 0, AF_ERR_ARG, "stride ", a, " is ", stride, ", not positive");
       count += checked(column(checked_product(shape[a] - 1, stride)))[0];
@@ -80,7 +81,8 @@ af_err af_write_array(af_array arr, const void* data, size_t bytes, af_source sr
     require(bytes <= static_cast<size_t>(target->bytes()) && bytes % width == 0, AF_ERR_SIZE, bytes,
             " bytes are not whole elements of a ", name_of(target->type), " array of shape ", target->shape);
     const Shape extents = column(static_cast<Index>(bytes) / width);
-    const Array write = make_write(target, Layout::contiguous(extents), extents, borrow(NON_NULL(data), target->type, extents));
+    const Array write =
+        make_write(target, Layout::contiguous(extents), extents, borrow(NON_NULL(data), target->type, extents));
     target = {};
     write_now(arr, write);
   });
@@ -157,12 +159,12 @@ af_err af_get_strides(dim_t* s0, dim_t* s1, dim_t* s2, dim_t* s3, af_array arr) 
 
 // Each defines a function from its value for the array a.
 // NOLINTBEGIN(bugprone-macro-parentheses): Result is a type.
-#define QUERY(name, Result, unwrap, value)     \
-  af_err name(Result* result, af_array arr) {  \
-    return answer(result, [&] {                \
+#define QUERY(name, Result, unwrap, value)           \
+  af_err name(Result* result, af_array arr) {        \
+    return answer(result, [&] {                      \
       [[maybe_unused]] const Array& a = unwrap(arr); \
-      return value;                            \
-    });                                        \
+      return value;                                  \
+    });                                              \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

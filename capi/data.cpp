@@ -14,11 +14,14 @@ namespace {
 /// a b8 keeps a byte's value.
 template <class T>
 Array literal(T value, Type type, const Shape& shape = column(1)) {
-  if (type == b8 && value > 1 && value < 256) return make_constant(b8, shape, Scalar::of(static_cast<std::uint8_t>(value)));
+  if (type == b8 && value > 1 && value < 256)
+    return make_constant(b8, shape, Scalar::of(static_cast<std::uint8_t>(value)));
   if constexpr (std::is_integral_v<T>) {
-    return constant(static_cast<std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>(value), type, shape);
+    return constant(static_cast<std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>(value), type,
+                    shape);
   } else {
-    return is_integer(type) && value < 0x1p63 ? constant(convert<Index>(value), type, shape) : constant(value, type, shape);
+    return is_integer(type) && value < 0x1p63 ? constant(convert<Index>(value), type, shape)
+                                              : constant(value, type, shape);
   }
 }
 
@@ -187,15 +190,15 @@ af_err af_replace(af_array a, af_array cond, af_array b) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
-#define WITH_SCALAR(suffix, T)                                                         \
-  af_err af_select_scalar_r##suffix(af_array* out, af_array cond, af_array a, T b) {   \
-    return produce(out, [&] { return keep_where(cond, a, b); });                       \
-  }                                                                                    \
-  af_err af_select_scalar_l##suffix(af_array* out, af_array cond, T a, af_array b) {   \
-    return produce(out, [&] { return keep_unless(cond, a, b); });                      \
-  }                                                                                    \
-  af_err af_replace_scalar##suffix(af_array a, af_array cond, T b) {                   \
-    return guard([&] { replace(a, keep_where(cond, a, b)); });                         \
+#define WITH_SCALAR(suffix, T)                                                       \
+  af_err af_select_scalar_r##suffix(af_array* out, af_array cond, af_array a, T b) { \
+    return produce(out, [&] { return keep_where(cond, a, b); });                     \
+  }                                                                                  \
+  af_err af_select_scalar_l##suffix(af_array* out, af_array cond, T a, af_array b) { \
+    return produce(out, [&] { return keep_unless(cond, a, b); });                    \
+  }                                                                                  \
+  af_err af_replace_scalar##suffix(af_array a, af_array cond, T b) {                 \
+    return guard([&] { replace(a, keep_where(cond, a, b)); });                       \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 WITH_SCALAR(, double)

@@ -18,7 +18,8 @@ constexpr const char* kRevision =
 
 /// Only remembered: the host compiles no kernels.
 std::string& kernel_cache_directory() {
-  static auto* const directory = new std::string(std::getenv("HOME") ? std::getenv("HOME") + std::string("/.cache/jfire") : ".");
+  static auto* const directory =
+      new std::string(std::getenv("HOME") ? std::getenv("HOME") + std::string("/.cache/jfire") : ".");
   return *directory;
 }
 
@@ -36,7 +37,8 @@ std::string processor_name() {
 std::string description() {
   std::ostringstream text;
   text << "ArrayFire v" << AF_VERSION << " (CPU, 64-bit Linux, build " << kRevision << ")\n[0] " << processor_name()
-       << ", " << (physical_bytes() >> 20) << " MB, " << runtime_description() << ", threads: " << thread_count() << '\n';
+       << ", " << (physical_bytes() >> 20) << " MB, " << runtime_description() << ", threads: " << thread_count()
+       << '\n';
   return text.str();
 }
 

@@ -92,12 +92,14 @@ void publish(std::initializer_list<std::pair<af_array*, Array>> results);
 /// Gives the caller the array that the body returns.
 template <class Body>
 af_err produce(af_array* out, const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
-  return answer(out, [&] { return make_handle(body()); }, function);
+  return answer(
+      out, [&] { return make_handle(body()); }, function);
 }
 
 /// The same for a pair of arrays.
 template <class Body>
-af_err produce(af_array* first, af_array* second, const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
+af_err produce(af_array* first, af_array* second, const Body& body,
+               const char* function = __builtin_FUNCTION()) noexcept {
   return guard(
       [&] {
         require(first && second, AF_ERR_ARG, "an output is null");

@@ -90,9 +90,13 @@ af_err af_device_array(af_array* arr, void* data, unsigned ndims, const dim_t* d
 }
 
 // Device memory is the host's, so pinned memory is the same.
-#define ALLOCATOR(allocate, free)                                                                     \
-  af_err allocate(void** ptr, dim_t bytes) { return answer(ptr, [&] { return allocate_locked(bytes); }); } \
-  af_err free(void* ptr) { return guard([&] { free_locked(ptr); }); }
+#define ALLOCATOR(allocate, free)                               \
+  af_err allocate(void** ptr, dim_t bytes) {                    \
+    return answer(ptr, [&] { return allocate_locked(bytes); }); \
+  }                                                             \
+  af_err free(void* ptr) {                                      \
+    return guard([&] { free_locked(ptr); });                    \
+  }
 ALLOCATOR(af_alloc_device, af_free_device)
 ALLOCATOR(af_alloc_device_v2, af_free_device_v2)
 ALLOCATOR(af_alloc_pinned, af_free_pinned)
@@ -110,9 +114,15 @@ af_err af_free_host(void* ptr) {
   return AF_SUCCESS;
 }
 
-#define LOCKER(lock, unlock)                                        \
-  af_err lock(af_array arr) { return guard([&] { if (!PEEK(arr)->is_exposed()) expose(arr); }); } \
-  af_err unlock(af_array arr) { return guard([&] { unlock_array(arr); }); }
+#define LOCKER(lock, unlock)                     \
+  af_err lock(af_array arr) {                    \
+    return guard([&] {                           \
+      if (!PEEK(arr)->is_exposed()) expose(arr); \
+    });                                          \
+  }                                              \
+  af_err unlock(af_array arr) {                  \
+    return guard([&] { unlock_array(arr); });    \
+  }
 LOCKER(af_lock_array, af_unlock_array)
 LOCKER(af_lock_device_ptr, af_unlock_device_ptr)
 

@@ -28,7 +28,8 @@ void print_element(std::ostream& text, Type type, const Scalar& value) {
 
 /// With `by_rows`, each line is a row; else a column.
 std::string to_text(const char* title, const Array& a, int precision, bool by_rows) {
-  require(precision >= 0 && precision <= kMostDigits, AF_ERR_ARG, "precision is ", precision, ", not 0 to ", kMostDigits);
+  require(precision >= 0 && precision <= kMostDigits, AF_ERR_ARG, "precision is ", precision, ", not 0 to ",
+          kMostDigits);
   std::ostringstream text;
   text.imbue(std::locale::classic());
   text.exceptions(std::ios::badbit);

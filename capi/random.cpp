@@ -26,8 +26,9 @@ af_random_engine default_handle() {
 
 af_random_engine_type checked_engine_type(const af_random_engine_type& rtype) {
   const int number = number_of(rtype);
-  require(number == AF_RANDOM_ENGINE_PHILOX || number == AF_RANDOM_ENGINE_THREEFRY || number == AF_RANDOM_ENGINE_MERSENNE,
-          AF_ERR_ARG, number, " is not a type of random engine");
+  require(
+      number == AF_RANDOM_ENGINE_PHILOX || number == AF_RANDOM_ENGINE_THREEFRY || number == AF_RANDOM_ENGINE_MERSENNE,
+      AF_ERR_ARG, number, " is not a type of random engine");
   return rtype;
 }
 
@@ -85,11 +86,13 @@ af_err af_set_default_random_engine_type(af_random_engine_type rtype) {
 }
 
 af_err af_randu(af_array* out, unsigned ndims, const dim_t* dims, af_dtype type) {
-  return produce(out, [&] { return random_uniform(engine_of(default_handle()), shape_from(ndims, dims), checked_type(type)); });
+  return produce(
+      out, [&] { return random_uniform(engine_of(default_handle()), shape_from(ndims, dims), checked_type(type)); });
 }
 
 af_err af_randn(af_array* out, unsigned ndims, const dim_t* dims, af_dtype type) {
-  return produce(out, [&] { return random_normal(engine_of(default_handle()), shape_from(ndims, dims), checked_type(type)); });
+  return produce(
+      out, [&] { return random_normal(engine_of(default_handle()), shape_from(ndims, dims), checked_type(type)); });
 }
 
 af_err af_set_seed(unsigned long long seed) {

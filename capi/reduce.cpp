@@ -48,7 +48,8 @@ Array of_all(decltype(sum) reduction, const Array& a, bool wide) {
           a->shape, " has no extreme");
   if (!wide) return along(reduction, a, kAllAxes);
   const Fold fold = reduction(a);
-  return reduce(fold.op, fold.values, kAllAxes, fold.op == Op::add || fold.op == Op::mul ? wide_type(fold.type) : fold.type);
+  return reduce(fold.op, fold.values, kAllAxes,
+                fold.op == Op::add || fold.op == Op::mul ? wide_type(fold.type) : fold.type);
 }
 
 std::pair<Array, Array> by_key(const Fold& fold, const Array& keys, int dim) {
@@ -71,19 +72,19 @@ af_err extreme_of_all(Op op, double* real, double* imag, unsigned* idx, af_array
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the last argument is a parameter.
-#define REDUCTION(name, reduction, input, ...)                                       \
-  af_err name(af_array* out, af_array in, int dim, ##__VA_ARGS__) {                  \
-    return produce(out, [&] { return along(reduction, input, checked_axis(dim)); });               \
-  }                                                                                  \
-  af_err name##_all(double* real, double* imag, af_array in, ##__VA_ARGS__) {        \
+#define REDUCTION(name, reduction, input, ...)                                         \
+  af_err name(af_array* out, af_array in, int dim, ##__VA_ARGS__) {                    \
+    return produce(out, [&] { return along(reduction, input, checked_axis(dim)); });   \
+  }                                                                                    \
+  af_err name##_all(double* real, double* imag, af_array in, ##__VA_ARGS__) {          \
     return produce_number(real, imag, [&] { return of_all(reduction, input, true); }); \
-  }                                                                                  \
-  af_err name##_all_array(af_array* out, af_array in, ##__VA_ARGS__) {               \
-    return produce(out, [&] { return of_all(reduction, input, false); });          \
+  }                                                                                    \
+  af_err name##_all_array(af_array* out, af_array in, ##__VA_ARGS__) {                 \
+    return produce(out, [&] { return of_all(reduction, input, false); });              \
   }
-#define BY_KEY(name, reduction, input, ...) \
+#define BY_KEY(name, reduction, input, ...)                                                                   \
   af_err name(af_array* keys_out, af_array* vals_out, af_array keys, af_array vals, int dim, ##__VA_ARGS__) { \
-    return produce(keys_out, vals_out, [&] { return by_key(reduction(input), ARRAY(keys), dim); }); \
+    return produce(keys_out, vals_out, [&] { return by_key(reduction(input), ARRAY(keys), dim); });           \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -107,15 +108,15 @@ BY_KEY(af_all_true_by_key, all_true, ARRAY(vals))
 BY_KEY(af_any_true_by_key, any_true, ARRAY(vals))
 BY_KEY(af_count_by_key, count, ARRAY(vals))
 
-#define INDEXED(name, op) \
-  af_err af_##name(af_array* out, af_array* idx, af_array in, int dim) { \
+#define INDEXED(name, op)                                                                          \
+  af_err af_##name(af_array* out, af_array* idx, af_array in, int dim) {                           \
     return produce(out, idx, [&] { return find_extreme(op, ARRAY(in), checked_axis(dim), u32); }); \
-  } \
-  af_err jf_##name(af_array* out, af_array* idx, af_array in, int dim) { \
-    return produce(out, idx, [&] { return find_extreme(op, ARRAY(in), axis_or_all(dim), s64); }); \
-  } \
-  af_err af_##name##_all(double* real, double* imag, unsigned* idx, af_array in) { \
-    return extreme_of_all(op, real, imag, idx, in, __func__); \
+  }                                                                                                \
+  af_err jf_##name(af_array* out, af_array* idx, af_array in, int dim) {                           \
+    return produce(out, idx, [&] { return find_extreme(op, ARRAY(in), axis_or_all(dim), s64); });  \
+  }                                                                                                \
+  af_err af_##name##_all(double* real, double* imag, unsigned* idx, af_array in) {                 \
+    return extreme_of_all(op, real, imag, idx, in, __func__);                                      \
   }
 INDEXED(imin, Op::min)
 INDEXED(imax, Op::max)

@@ -21,8 +21,10 @@ af_err jf_sort_index(af_array* out, af_array* indices, af_array in, unsigned dim
   return produce(out, indices, [&] { return sort_index(ARRAY(in), checked_axis(dim), ascending, s64); });
 }
 
-af_err af_sort_by_key(af_array* out_keys, af_array* out_values, af_array keys, af_array values, unsigned dim, bool isAscending) {
-  return produce(out_keys, out_values, [&] { return sort_by_key(ARRAY(keys), ARRAY(values), checked_axis(dim), isAscending); });
+af_err af_sort_by_key(af_array* out_keys, af_array* out_values, af_array keys, af_array values, unsigned dim,
+                      bool isAscending) {
+  return produce(out_keys, out_values,
+                 [&] { return sort_by_key(ARRAY(keys), ARRAY(values), checked_axis(dim), isAscending); });
 }
 
 af_err af_topk(af_array* values, af_array* indices, af_array in, int k, int dim, af_topk_function order) {
@@ -30,9 +32,11 @@ af_err af_topk(af_array* values, af_array* indices, af_array in, int k, int dim,
     const Array a = ARRAY(in);
     int axis = dim == -1 ? 0 : checked_axis(dim);
     while (dim == -1 && a->shape[axis] == 1 && axis + 1 < a->shape.rank()) ++axis;
-    require(k > 0 && k <= a->shape[axis], AF_ERR_ARG, "k is ", k, ", not from 1 to ", a->shape[axis], ", the extent of axis ", axis);
+    require(k > 0 && k <= a->shape[axis], AF_ERR_ARG, "k is ", k, ", not from 1 to ", a->shape[axis],
+            ", the extent of axis ", axis);
     const int direction = number_of(order) & ~AF_TOPK_STABLE;
-    require(direction >= 0 && direction <= AF_TOPK_MAX, AF_ERR_ARG, "order is ", number_of(order), ", not a top-k function");
+    require(direction >= 0 && direction <= AF_TOPK_MAX, AF_ERR_ARG, "order is ", number_of(order),
+            ", not a top-k function");
     return top(a, k, axis, direction == AF_TOPK_MIN, u32);
   });
 }
@@ -62,7 +66,9 @@ af_err jf_unique(af_array* values, af_array* counts, af_array* inverse, af_array
     const auto run_lengths = [&] {
       return difference(join({where(run_starts(sorted, 0), s64), constant(a->elements(), s64)}, 0), 0);
     };
-    publish({{values, found}, {counts, counts ? run_lengths() : Array()}, {inverse, inverse ? insertion_points(found, a, false) : Array()}});
+    publish({{values, found},
+             {counts, counts ? run_lengths() : Array()},
+             {inverse, inverse ? insertion_points(found, a, false) : Array()}});
   });
 }
 

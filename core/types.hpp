@@ -10,20 +10,20 @@ namespace jfire {
 using Type = af_dtype;
 
 // name, C++ type, rank in promotion
-#define JFIRE_TYPES(X)         \
-  X(f32, float, 10)            \
-  X(c32, Complex<float>, 12)   \
-  X(f64, double, 11)           \
-  X(c64, Complex<double>, 13)  \
-  X(b8, Bool, 0)               \
-  X(s32, std::int32_t, 5)      \
-  X(u32, std::uint32_t, 6)     \
-  X(u8, std::uint8_t, 2)       \
-  X(s64, std::int64_t, 7)      \
-  X(u64, std::uint64_t, 8)     \
-  X(s16, std::int16_t, 3)      \
-  X(u16, std::uint16_t, 4)     \
-  X(f16, Half, 9)              \
+#define JFIRE_TYPES(X)        \
+  X(f32, float, 10)           \
+  X(c32, Complex<float>, 12)  \
+  X(f64, double, 11)          \
+  X(c64, Complex<double>, 13) \
+  X(b8, Bool, 0)              \
+  X(s32, std::int32_t, 5)     \
+  X(u32, std::uint32_t, 6)    \
+  X(u8, std::uint8_t, 2)      \
+  X(s64, std::int64_t, 7)     \
+  X(u64, std::uint64_t, 8)    \
+  X(s16, std::int16_t, 3)     \
+  X(u16, std::uint16_t, 4)    \
+  X(f16, Half, 9)             \
   X(s8, std::int8_t, 1)
 
 constexpr int kTypeCount = 14;
@@ -38,10 +38,10 @@ struct TypeOf;
 template <Type>
 struct TagOf;
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
-#define JFIRE_ROW(name, T, rank) \
-  template <>                    \
+#define JFIRE_ROW(name, T, rank)                            \
+  template <>                                               \
   struct TypeOf<T> : std::integral_constant<Type, name> {}; \
-  template <> \
+  template <>                                               \
   struct TagOf<name> : Tag<T> {};
 JFIRE_TYPES(JFIRE_ROW)
 #undef JFIRE_ROW
@@ -142,7 +142,9 @@ constexpr Type floating(Type type) { return is_floating(type) ? type : f32; }
 constexpr Type real_of(Type type) { return type == c32 ? f32 : type == c64 ? f64 : type; }
 constexpr Type complex_of(Type type) { return is_double(type) ? c64 : c32; }
 
-JFIRE_HD constexpr Type unsigned_of_width(int bytes) { return bytes == 1 ? u8 : bytes == 2 ? u16 : bytes == 4 ? u32 : u64; }
+JFIRE_HD constexpr Type unsigned_of_width(int bytes) {
+  return bytes == 1 ? u8 : bytes == 2 ? u16 : bytes == 4 ? u32 : u64;
+}
 
 /// The type that arithmetic on `type` happens in.
 constexpr Type arithmetic_type(Type type) { return type == f16 ? f32 : type == b8 ? u8 : type; }

@@ -95,7 +95,8 @@ void collapse(Program& program) {
   for (int a = 0; a < kRank; ++a) {
     const Index extent = std::exchange(shape[a], 1);
     if (extent == 1) continue;
-    if (rank > 0 && std::all_of(mappings, end, [&](const Mapping* m) { return m->continues(rank - 1, shape[rank - 1], a); })) {
+    if (rank > 0 &&
+        std::all_of(mappings, end, [&](const Mapping* m) { return m->continues(rank - 1, shape[rank - 1], a); })) {
       shape[rank - 1] *= extent;
     } else {
       std::for_each(mappings, end, [&](Mapping* m) { m->axes[rank] = m->axes[a]; });

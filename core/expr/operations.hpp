@@ -98,15 +98,15 @@ constexpr int kRowCount = static_cast<int>(Op::select);
 template <Op>
 struct Row;
 
-#define JFIRE_ROW(name, arity, types, cost, body)                  \
-  template <>                                                      \
-  struct Row<Op::name> {                                           \
-    static constexpr int kCost = cost;                             \
-    static constexpr TypeSet kTypes = types;                       \
-    template <class T>                                             \
-    JFIRE_HD static auto apply(T a, [[maybe_unused]] T b) {        \
-      return body;                                                 \
-    }                                                              \
+#define JFIRE_ROW(name, arity, types, cost, body)           \
+  template <>                                               \
+  struct Row<Op::name> {                                    \
+    static constexpr int kCost = cost;                      \
+    static constexpr TypeSet kTypes = types;                \
+    template <class T>                                      \
+    JFIRE_HD static auto apply(T a, [[maybe_unused]] T b) { \
+      return body;                                          \
+    }                                                       \
   };
 JFIRE_OPERATIONS(JFIRE_ROW)
 #undef JFIRE_ROW
@@ -148,8 +148,7 @@ struct OpInfo {
 
 inline constexpr OpInfo kOpInfo[] = {
 #define JFIRE_ROW(name, arity, types, cost, body) {#name, types, cost},
-    JFIRE_OPERATIONS(JFIRE_ROW){"select", ~0U, 1},
-    {"cast", ~0U, 1}};
+    JFIRE_OPERATIONS(JFIRE_ROW){"select", ~0U, 1}, {"cast", ~0U, 1}};
 #undef JFIRE_ROW
 
 constexpr const OpInfo& info(Op op) { return kOpInfo[static_cast<int>(op)]; }

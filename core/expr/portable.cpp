@@ -69,19 +69,20 @@ void store_elements(const Program& program) {
   for (int a = 0; a < kRank; ++a) {
     if (program.outputs[0].mapping.axes[a].table) std::swap(threads[a], turns[a]);
   }
-  for_each("jfire::fused", threads.elements(), work_of(program) * turns.elements(), KOKKOS_LAMBDA(Index thread) {
-    Scalar registers[kMaxNodes];
-    for (Index turn = 0; turn < turns.elements(); ++turn) {
-      Shape position = threads.position_of(thread);
-      const Shape more = turns.position_of(turn);
-      for (int a = 0; a < kRank; ++a) position[a] += more[a];
-      interpret(program, position, registers);
-      for (int o = 0; o < program.output_count; ++o) {
-        const Source& output = program.outputs[o];
-        put(output.type, output.data, output.mapping.at(position), registers[program.results[o]]);
-      }
-    }
-  });
+  for_each(
+      "jfire::fused", threads.elements(), work_of(program) * turns.elements(), KOKKOS_LAMBDA(Index thread) {
+        Scalar registers[kMaxNodes];
+        for (Index turn = 0; turn < turns.elements(); ++turn) {
+          Shape position = threads.position_of(thread);
+          const Shape more = turns.position_of(turn);
+          for (int a = 0; a < kRank; ++a) position[a] += more[a];
+          interpret(program, position, registers);
+          for (int o = 0; o < program.output_count; ++o) {
+            const Source& output = program.outputs[o];
+            put(output.type, output.data, output.mapping.at(position), registers[program.results[o]]);
+          }
+        }
+      });
 }
 
 /// The parts of a lane are interleaved, so that neighbouring threads read neighbouring elements.
@@ -89,17 +90,18 @@ void reduce_parts(const Program& program, const Reduction& job) {
   const Lanes in = job.lanes;
   const Shape out{{in.inner, job.parts, in.outer, 1}};
   const Type code = code_type(job.op, job.accumulator);
-  for_each("jfire::reduce", out.elements(), work_of(program) * in.length / job.parts, KOKKOS_LAMBDA(Index thread) {
-    const Shape at = out.position_of(thread);
-    Scalar registers[kMaxNodes];
-    Scalar total{};
-    for (Index k = at[1]; k < in.length; k += job.parts) {
-      interpret(program, program.shape.position_of(at[0] + in.inner * (k + in.length * at[2])), registers);
-      const Scalar value = cast(program.outputs[0].type, job.accumulator, registers[program.results[0]]);
-      total = k == at[1] ? value : step(job.op, code, job.accumulator, total, value, value);
-    }
-    put(job.result, job.out, thread, cast(job.accumulator, job.result, total));
-  });
+  for_each(
+      "jfire::reduce", out.elements(), work_of(program) * in.length / job.parts, KOKKOS_LAMBDA(Index thread) {
+        const Shape at = out.position_of(thread);
+        Scalar registers[kMaxNodes];
+        Scalar total{};
+        for (Index k = at[1]; k < in.length; k += job.parts) {
+          interpret(program, program.shape.position_of(at[0] + in.inner * (k + in.length * at[2])), registers);
+          const Scalar value = cast(program.outputs[0].type, job.accumulator, registers[program.results[0]]);
+          total = k == at[1] ? value : step(job.op, code, job.accumulator, total, value, value);
+        }
+        put(job.result, job.out, thread, cast(job.accumulator, job.result, total));
+      });
 }
 
 /// The fold of a stretch of a lane.
@@ -125,35 +127,37 @@ void scan_parts(const Program& program, const Scan& job) {
   const BufferRef buffer = parts[1] > 1 ? make_buffer(parts.elements() * Index{sizeof(Running)}) : BufferRef();
   Running* const carries = buffer ? buffer->as<Running>() : nullptr;
   for (int pass = carries ? 0 : 1; pass < 2; ++pass) {
-    for_each("jfire::scan", parts.elements(), work_of(program) * lesser(rows, in.length), KOKKOS_LAMBDA(Index thread) {
-      const Shape at = parts.position_of(thread);
-      Scalar registers[kMaxNodes];
-      Running running = pass == 1 && carries ? carries[thread] : Running{};
-      for (Index k = at[1] * rows; k < lesser((at[1] + 1) * rows, in.length); ++k) {
-        const Index flat = at[0] + in.inner * (k + in.length * at[2]);
-        interpret(program, program.shape.position_of(flat), registers);
-        const bool restarts = program.output_count > 1 && is_nonzero(registers[program.results[1]].as<Bool>());
-        running.extend(job.op, code, {registers[program.results[0]], true, restarts});
-        if (pass == 1) put(job.result, job.out, flat, cast(type, job.result, running.total));
-      }
-      if (pass == 0) carries[thread] = running;
-    });
+    for_each(
+        "jfire::scan", parts.elements(), work_of(program) * lesser(rows, in.length), KOKKOS_LAMBDA(Index thread) {
+          const Shape at = parts.position_of(thread);
+          Scalar registers[kMaxNodes];
+          Running running = pass == 1 && carries ? carries[thread] : Running{};
+          for (Index k = at[1] * rows; k < lesser((at[1] + 1) * rows, in.length); ++k) {
+            const Index flat = at[0] + in.inner * (k + in.length * at[2]);
+            interpret(program, program.shape.position_of(flat), registers);
+            const bool restarts = program.output_count > 1 && is_nonzero(registers[program.results[1]].as<Bool>());
+            running.extend(job.op, code, {registers[program.results[0]], true, restarts});
+            if (pass == 1) put(job.result, job.out, flat, cast(type, job.result, running.total));
+          }
+          if (pass == 0) carries[thread] = running;
+        });
     if (pass == 1) break;
-    for_each("jfire::carry", in.count(), kWorkPerStep * parts[1], KOKKOS_LAMBDA(Index lane) {
-      Running* part = carries + Lanes{in.inner, parts[1], in.outer}.start(lane);
-      Running before{};
-      for (Index p = 0; p < parts[1]; ++p, part += in.inner) {
-        const Running own = *part;
-        *part = before;
-        before.extend(job.op, code, own);
-      }
-    });
+    for_each(
+        "jfire::carry", in.count(), kWorkPerStep * parts[1], KOKKOS_LAMBDA(Index lane) {
+          Running* part = carries + Lanes{in.inner, parts[1], in.outer}.start(lane);
+          Running before{};
+          for (Index p = 0; p < parts[1]; ++p, part += in.inner) {
+            const Running own = *part;
+            *part = before;
+            before.extend(job.op, code, own);
+          }
+        });
   }
 }
 
 struct Portable final : Evaluator {
   void store(const Program& program) const override { store_elements(program); }
-  Index parts(const Lanes& lanes) const override { return ceil_div(lanes.length, 128); }
+  Index parts(const Lanes& lanes) const override { return ceil_div(lanes.length, 1024); }
   void reduce(const Program& program, const Reduction& reduction) const override { reduce_parts(program, reduction); }
   void scan(const Program& program, const Scan& scan) const override { scan_parts(program, scan); }
   Scalar apply(Op op, Type code, Type result, const Scalar* operands) const override {

@@ -43,8 +43,8 @@ struct Program {
   /// Axes that all mappings step through evenly are merged. Flat positions are those of the expression.
   Shape shape;
   int source_count, instruction_count, output_count, register_count;
-  int widest;  ///< The bytes of the widest type.
-  int work;    ///< The cost of one element, in bytes that take as long to move.
+  int widest;                         ///< The bytes of the widest type.
+  int work;                           ///< The cost of one element, in bytes that take as long to move.
   std::uint8_t results[kMaxOutputs];  ///< The register of each output.
   Source outputs[kMaxOutputs];        ///< `data` is null where the caller takes the values from the register.
   Source sources[kMaxSources];

@@ -87,7 +87,9 @@ Array slice(const Array& array, int axis, const Slice& part) {
   return slice(array, slices);
 }
 
-Array lazy_slice(const Array& array, const Slices& slices) { return takes_view(array, always) ? slice(array, slices) : Array(); }
+Array lazy_slice(const Array& array, const Slices& slices) {
+  return takes_view(array, always) ? slice(array, slices) : Array();
+}
 
 Array broadcast_to(const Array& array, const Shape& shape) {
   return array->shape == shape ? array : wrap(array, shape, {});

@@ -49,11 +49,13 @@ bool clear_the_way(const Node& write, const Mapping& place) {
     const int outside = reader->refs - privacy.refs_to(reader) - (reader == &target);
     if (target.buffer->exposed && !privacy.is_read(reader)) continue;  // Its handles are meant to see the change.
     if (outside == 0 && !privacy.is_read(reader)) continue;
-    if (outside == 0 && reader->shape == write.region && place.is_plain() && place.same_as(reader->layout, write.region)) {
+    if (outside == 0 && reader->shape == write.region && place.is_plain() &&
+        place.same_as(reader->layout, write.region)) {
       continue;  // Each element is read just before it is replaced.
     }
     const auto [first, last] = reader->layout.span(reader->shape);
-    if ((last < low || first > high) && (++bystanders <= kMostBystanders || reader->elements() * 8 > target.elements())) {
+    if ((last < low || first > high) &&
+        (++bystanders <= kMostBystanders || reader->elements() * 8 > target.elements())) {
       continue;
     }
     moved += reader->elements();

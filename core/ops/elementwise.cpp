@@ -31,7 +31,8 @@ Array cast(const Array& a, Type type) { return a->type == type ? a : make_operat
 Array compute(Op op, Type type, const Array& a, const Array& b) {
   const Type working = arithmetic_type(type);
   const Type code = code_type(op, working);
-  require(is_in(code, info(op).types) || a->elements() == 0, AF_ERR_TYPE, info(op).name, " is not defined for ", name_of(type));
+  require(is_in(code, info(op).types) || a->elements() == 0, AF_ERR_TYPE, info(op).name, " is not defined for ",
+          name_of(type));
   const Type given = result_of(op, code);
   const Type result = given == code ? working : given;
   if (working == type && a->type == type && (!b || b->type == type)) return make_operation(op, result, a, b);
@@ -75,7 +76,8 @@ Array bit_not(const Array& a) { return a->type == b8 ? is_zero(a) : binary(Op::b
 Array power(const Array& base, const Array& exponent) {
   const Type type = promote(base->type, exponent->type);
   // Small whole powers are products, which round at most three times and treat special values alike.
-  if (exponent->kind == Kind::constant && is_in(type, kReals) && broadcast(base->shape, exponent->shape) == base->shape) {
+  if (exponent->kind == Kind::constant && is_in(type, kReals) &&
+      broadcast(base->shape, exponent->shape) == base->shape) {
     const auto n = value_of<double>(exponent->type, exponent->value);
     const Array x = cast(base, type);
     if (n == 2) return x * x;

@@ -40,8 +40,8 @@ Array conj(const Array& a);
 Array arg(const Array& a);
 
 // For composing operations. A number takes the type of the array beside it.
-#define JFIRE_OPERATOR(symbol, expression)                                                                 \
-  inline Array operator symbol(const Array& a, const Array& b) { return expression; }                      \
+#define JFIRE_OPERATOR(symbol, expression)                                                         \
+  inline Array operator symbol(const Array& a, const Array& b) { return expression; }              \
   inline Array operator symbol(const Array& a, double b) { return a symbol constant(b, a->type); } \
   inline Array operator symbol(double a, const Array& b) { return constant(a, b->type) symbol b; }
 JFIRE_OPERATOR(+, binary(Op::add, a, b))

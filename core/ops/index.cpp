@@ -56,7 +56,8 @@ Array index(const Array& a, const Selection& selection) {
 Array assign(const Array& target, const Selection& selection, const Array& value) {
   require(is_complex(target->type) || !is_complex(value->type), AF_ERR_TYPE, "cannot assign ", name_of(value->type),
           " values to an array of ", name_of(target->type));
-  const Shape extents = checked({{selection[0].count(), selection[1].count(), selection[2].count(), selection[3].count()}});
+  const Shape extents =
+      checked({{selection[0].count(), selection[1].count(), selection[2].count(), selection[3].count()}});
   if (extents.elements() == 0 || value->elements() == 0) return target;
   const Array ready = cast(fitted(value, extents), target->type);
   Layout region = Layout::contiguous(target->shape);

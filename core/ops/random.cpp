@@ -24,7 +24,8 @@ Array uniform(RandomEngine& engine, const Shape& shape, Type type) {
   if (type == b8) return word < 0x1p31;
   if (is_integer(type)) return cast(word, type);
   // An f16 takes only the bits that it can hold, or it could round up to 1.
-  return cast(compute(Op::unit, word->type, type == f16 ? binary(Op::bit_and_, word, constant(~0U << 21, u32)) : word), type);
+  return cast(compute(Op::unit, word->type, type == f16 ? binary(Op::bit_and_, word, constant(~0U << 21, u32)) : word),
+              type);
 }
 
 /// Box and Muller's method.
@@ -32,7 +33,8 @@ Array normal(RandomEngine& engine, const Shape& shape, Type type) {
   constexpr double kTurn = 6.283185307179586;
   const Type working = is_double(type) ? f64 : f32;
   // In (0, 1], with every bit of the word reaching the tails.
-  const Array positive = working == f64 ? 1.0 - uniform(engine, shape, f64) : (cast(bits(engine, shape, 4), f32) + 0.5) * 0x1p-32;
+  const Array positive =
+      working == f64 ? 1.0 - uniform(engine, shape, f64) : (cast(bits(engine, shape, 4), f32) + 0.5) * 0x1p-32;
   const Array radius = function(Op::sqrt, -2.0 * function(Op::log, positive));
   const Array angle = kTurn * uniform(engine, shape, working);
   const Array real = radius * function(Op::cos, angle);

@@ -76,7 +76,8 @@ Array pad(const Array& a, const Shape& before, const Shape& after, af_border_typ
       const Array turn = place + constant(floor_mod(-before[axis], 2 * extent), s64);
       result = lookup(result, binary(Op::mod, turn, constant(2 * extent, s64)), axis);
     } else {
-      result = lookup(result, clamp(place - constant(before[axis], s64), constant(0, s64), constant(extent - 1, s64)), axis);
+      result =
+          lookup(result, clamp(place - constant(before[axis], s64), constant(0, s64), constant(extent - 1, s64)), axis);
     }
   }
   return result;

@@ -1,8 +1,8 @@
 #include "core/ops/reduce.hpp"
 
+#include "core/error.hpp"
 #include "core/expr/evaluate.hpp"
 #include "core/expr/evaluator.hpp"
-#include "core/error.hpp"
 #include "core/expr/views.hpp"
 #include "core/ops/create.hpp"
 #include "core/ops/elementwise.hpp"
@@ -30,7 +30,8 @@ Array reduce(Op op, const Array& a, int axis, Type result) {
     Slices corner = whole(a->shape);
     Index room = 2048;
     for (Slice& side : corner) room /= side.count = lesser(side.count, room);
-    if (const Array start = lazy_slice(a, corner); start && (number<int>(reduce(op, start, kAllAxes, b8)) != 0) == (op == Op::max)) {
+    if (const Array start = lazy_slice(a, corner);
+        start && (number<int>(reduce(op, start, kAllAxes, b8)) != 0) == (op == Op::max)) {
       return constant(op == Op::max, b8, shape);
     }
   }
@@ -71,7 +72,8 @@ std::pair<Array, Array> find_extreme(Op op, const Array& a, int axis, Type type)
     return {cast(reshape(best, shape), a->type), narrow_indices(reshape(place, shape), lanes.length, type)};
   }
   // A lane of NaN has no match, and gives its first element.
-  const Array ranks = is_complex(a->type) ? select(values == values, compute(Op::abs, c64, values), constant(NAN, f64)) : values;
+  const Array ranks =
+      is_complex(a->type) ? select(values == values, compute(Op::abs, c64, values), constant(NAN, f64)) : values;
   const Array best = reduce(op, ranks, axis, ranks->type);
   const Array index = axis == kAllAxes ? positions(a->shape) : indices(a->shape, axis);
   const Array none = constant(lanes.length, lanes.length <= INT32_MAX ? index->type : s64);

@@ -33,8 +33,8 @@ Array scan(Op op, const Array& a, int axis, bool inclusive, const Array& keys) {
   const Type working = is_floating(type) ? accumulator_of(op, type) : type;
   const auto widened = [&](const Array& x) { return cast(x->type == b8 ? truth(x) : x, working); };
   const Array values = inclusive ? widened(a)
-                                 : select(heads ? heads : indices(a->shape, axis) == 0.0, nothing(op, working, column(1)),
-                                          widened(previous(a, axis)));
+                                 : select(heads ? heads : indices(a->shape, axis) == 0.0,
+                                          nothing(op, working, column(1)), widened(previous(a, axis)));
   if (a->shape[axis] == 1) return cast(values, type);
   Array result = allocate(type, a->shape);
   evaluator().scan(Plan(values, heads), {op, lanes_of(a->shape, axis), type, result->data()});
@@ -68,7 +68,9 @@ std::pair<Array, Array> reduce_by_key(Op op, const Array& keys, const Array& val
   // Long runs are folded in pieces first, which shares them among threads and keeps sums accurate.
   constexpr Index kPiece = 4096;
   const Array terms = cast(values, arithmetic_type(values->type));
-  const bool has_long_runs = length > kPiece && number<Index>(reduce(Op::max, difference(join({starts, constant(length, s64)}, 0), 0), 0, s64)) > kPiece;
+  const bool has_long_runs =
+      length > kPiece &&
+      number<Index>(reduce(Op::max, difference(join({starts, constant(length, s64)}, 0), 0), 0, s64)) > kPiece;
   if (!has_long_runs) return {present, cast(fold_groups(op, terms, axis, starts), result)};
   const Array place = positions(list->shape);
   const Array pieces = where(heads | is_zero(binary(Op::bit_and_, place, constant(kPiece - 1, place->type))), s64);
@@ -78,12 +80,13 @@ std::pair<Array, Array> reduce_by_key(Op op, const Array& keys, const Array& val
 }
 
 Array scatter_add(const Array& a, const Array& indices, const Array& values, int axis) {
-  require(is_integer(indices->type) && indices->shape.is_vector(), AF_ERR_ARG, "indices must be a vector of integers, not ",
-          name_of(indices->type), " of shape ", indices->shape);
+  require(is_integer(indices->type) && indices->shape.is_vector(), AF_ERR_ARG,
+          "indices must be a vector of integers, not ", name_of(indices->type), " of shape ", indices->shape);
   require(is_complex(a->type) || !is_complex(values->type), AF_ERR_TYPE, "cannot add ", name_of(values->type),
           " values to an array of ", name_of(a->type));
   const Shape shape = checked(a->shape.with(axis, indices->elements()));
-  require(broadcast(shape, values->shape) == shape, AF_ERR_SIZE, "values of shape ", values->shape, " do not fit ", shape);
+  require(broadcast(shape, values->shape) == shape, AF_ERR_SIZE, "values of shape ", values->shape, " do not fit ",
+          shape);
   if (indices->elements() == 0) return a;
   const Lanes lanes = lanes_of(a->shape, axis);
   const Array outside = (indices < 0.0) | (constant(lanes.length, lanes.length <= INT32_MAX ? s32 : s64) <= indices);
@@ -99,7 +102,9 @@ Array scatter_add(const Array& a, const Array& indices, const Array& values, int
   if (lanes.count() >= 32 || (portable_kernels() && is_floating(a->type))) {
     const auto [sorted, order] = sort_index(flat(indices), 0, true, s64);
     const Array starts = insertion_points(sorted, positions(column(lanes.length)), false);
-    return evaluate(cast(a + fold_groups(Op::add, cast(all, a->type == b8 ? u32 : arithmetic_type(a->type)), axis, starts, order), a->type));
+    return evaluate(
+        cast(a + fold_groups(Op::add, cast(all, a->type == b8 ? u32 : arithmetic_type(a->type)), axis, starts, order),
+             a->type));
   }
 
   const Index extent = lanes.inner * lanes.length;

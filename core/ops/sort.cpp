@@ -10,6 +10,7 @@
 #include "core/ops/rearrange.hpp"
 #include "core/ops/reduce.hpp"
 #include "core/ops/scan.hpp"
+#include "core/runtime.hpp"
 
 namespace jfire {
 namespace {
@@ -37,11 +38,13 @@ Array flipped(const Array& a, std::uint64_t flips) { return flips == 0 ? a : bit
 Array to_keys(const Array& a, bool ascending) {
   const Array whole = is_floating(a->type) ? compute(Op::to_key, arithmetic_type(a->type), a) : a;
   const int width = width_of(whole->type);
-  return cast(flipped(cast(whole, unsigned_of_width(width)), flips(whole->type, ascending)), unsigned_of_width(greater(width, 2)));
+  return cast(flipped(cast(whole, unsigned_of_width(width)), flips(whole->type, ascending)),
+              unsigned_of_width(greater(width, 2)));
 }
 
 Array from_keys(const Array& keys, Type type, bool ascending) {
-  if (is_floating(type)) return cast(compute(Op::from_key, keys->type, flipped(keys, flips(keys->type, ascending))), type);
+  if (is_floating(type))
+    return cast(compute(Op::from_key, keys->type, flipped(keys, flips(keys->type, ascending))), type);
   const Array whole = flipped(keys, flips(type, ascending));
   return type == b8 ? reinterpret(cast(whole, u8), b8) : cast(whole, type);
 }
@@ -73,17 +76,20 @@ std::pair<Array, Array> order_of(const Array& keys, Index k) {
     // The k-th key tells which are in. Only those need to be put in order.
     const Array last = order_statistics(keys, k - 1, 1);
     const Array standing = cast(last <= keys, u8) + cast(last < keys, u8);
-    const Array chosen = low_bits(order_statistics(packed(standing, index_bits, index_bits <= 30 ? u32 : u64), 0, k), index_bits);
+    const Array chosen =
+        low_bits(order_statistics(packed(standing, index_bits, index_bits <= 30 ? u32 : u64), 0, k), index_bits);
     return {take_along(chosen, order_of(take_along(keys, chosen), k).first), {}};
   }
 
   // Sort by as many of the leading bits as fit, among those that vary. Few keys tie in those, as a rule.
   const Array wide = contiguous(cast(keys, u64));
   const Array least = reduce(Op::min, wide, kAllAxes, u64);
-  const int varying = bits_for(number<std::uint64_t>(reduce(Op::max, wide, kAllAxes, u64)) - number<std::uint64_t>(least));
+  const int varying =
+      bits_for(number<std::uint64_t>(reduce(Op::max, wide, kAllAxes, u64)) - number<std::uint64_t>(least));
   const int dropped = greater(varying + index_bits - 64, 0);
   Array sorted = sort_keys(packed(bits(Op::shift_right, wide - least, dropped), index_bits, u64));
-  if (dropped == 0 || order_ties(sorted, index_bits, wide)) return {low_bits(slice(sorted, 0, {0, 1, k}), index_bits), {}};
+  if (dropped == 0 || order_ties(sorted, index_bits, wide))
+    return {low_bits(slice(sorted, 0, {0, 1, k}), index_bits), {}};
 
   // Else by the dropped bits first, and then by the leading ones.
   sorted = {};
@@ -96,7 +102,10 @@ std::pair<Array, Array> order_of(const Array& keys, Index k) {
 bool is_sorted(const Array& keys) {
   const Index pairs = keys->shape[0] - 1;
   if (keys->elements() < 1 << 14 || pairs == 0) return false;
-  Slices start{{{0, greater<Index>(pairs / 64, 1), lesser<Index>(pairs, 64) + 1}, {0, 1, lesser<Index>(keys->shape[1], 16)}, {0, 1, 1}, {0, 1, 1}}};
+  Slices start{{{0, greater<Index>(pairs / 64, 1), lesser<Index>(pairs, 64) + 1},
+                {0, 1, lesser<Index>(keys->shape[1], 16)},
+                {0, 1, 1},
+                {0, 1, 1}}};
   const auto descends = [](const Array& k) {
     const Index count = k->shape[0] - 1;
     return any(slice(k, 0, {1, 1, count}) < slice(k, 0, {0, 1, count}));
@@ -105,11 +114,7 @@ bool is_sorted(const Array& keys) {
   return sample && !descends(sample) && !descends(keys);
 }
 
-bool has_negative_zero(const Array& a) {
-  if (!is_floating(a->type)) return false;
-  const Array keys = to_keys(a, true);
-  return any(keys == to_keys(constant(-0.0, a->type), true));
-}
+bool has_negative_zero(const Array& a) { return any(to_keys(a, true) == to_keys(constant(-0.0, a->type), true)); }
 
 /// Between two f64 values, without overflow, and exact at the ends.
 Array interpolate(const Array& low, const Array& high, double fraction) {
@@ -133,16 +138,20 @@ Array sort(const Array& a, int axis, bool ascending) {
 
 std::pair<Array, Array> top(const Array& a, Index k, int axis, bool ascending, Type type) {
   require_real(a->type);
-  if (a->elements() == 0) return {make_empty(a->type, a->shape.with(axis, k)), make_empty(type, a->shape.with(axis, k))};
+  if (a->elements() == 0)
+    return {make_empty(a->type, a->shape.with(axis, k)), make_empty(type, a->shape.with(axis, k))};
   Array lanes = to_front(a, axis);
-  if (axis != 0 && k < a->shape[axis]) lanes = contiguous(lanes);
+  // The host selects from one lane at a time, which is slow across strides.
+  if (axis != 0 && k < a->shape[axis] / 4 && !portable_kernels()) lanes = contiguous(lanes);
   const Array unsorted = to_tying_keys(lanes, ascending);
   if (is_sorted(unsorted)) {
-    return {as_rearranged(slice(a, axis, {0, 1, k})), narrow_indices(indices(a->shape.with(axis, k), axis), k - 1, type)};
+    return {as_rearranged(slice(a, axis, {0, 1, k})),
+            narrow_indices(indices(a->shape.with(axis, k), axis), k - 1, type)};
   }
   const auto [order, keys] = order_of(unsorted, k);
   // Values come cheaper from their keys than from all over the input, but a key has lost the sign of zero.
-  const bool gathers = !keys || k < lanes->shape[0] / 16 || has_negative_zero(a);
+  const bool gathers =
+      !keys || (is_floating(a->type) && any(is_zero(from_keys(keys, a->type, ascending))) && has_negative_zero(a));
   const Array results[] = {to_front(gathers ? take_along(lanes, order) : from_keys(keys, a->type, ascending), axis),
                            to_front(narrow_indices(order, lanes->shape[0] - 1, type), axis)};
   evaluate(results, 2);
@@ -154,8 +163,10 @@ std::pair<Array, Array> sort_index(const Array& a, int axis, bool ascending, Typ
 }
 
 std::pair<Array, Array> sort_by_key(const Array& keys, const Array& values, int axis, bool ascending) {
-  require(keys->shape == values->shape, AF_ERR_SIZE, "keys have the shape ", keys->shape, " and values ", values->shape);
-  const auto [sorted, order] = sort_index(to_front(keys, axis), 0, ascending, keys->shape[axis] <= UINT32_MAX ? u32 : s64);
+  require(keys->shape == values->shape, AF_ERR_SIZE, "keys have the shape ", keys->shape, " and values ",
+          values->shape);
+  const auto [sorted, order] =
+      sort_index(to_front(keys, axis), 0, ascending, keys->shape[axis] <= UINT32_MAX ? u32 : s64);
   if (keys->elements() == 0) return {keys, values};
   return {to_front(sorted, axis), to_front(take_along(to_front(values, axis), order), axis)};
 }

@@ -24,7 +24,8 @@ Population::Population(const Array& values, int axis, const Array& weights) : va
     }
     require(!is_complex(weights->type), AF_ERR_ARG, "weights cannot be ", name_of(weights->type));
     const Shape lane = axis == kAllAxes ? values->shape : weights->shape.with(axis, values->shape[axis]);
-    total_weight_ = reduce(Op::add, broadcast_to(is_floating(weights->type) ? weights : cast(weights, f64), lane), axis, f64);
+    total_weight_ =
+        reduce(Op::add, broadcast_to(is_floating(weights->type) ? weights : cast(weights, f64), lane), axis, f64);
     weights_ = weights;
   } else {
     total_weight_ = constant(lanes_of(values->shape, axis).length, f64);
@@ -37,7 +38,8 @@ Array Population::sum(const Array& terms) const {
   const Type type = promote(terms->type, f64);
   if (!weights_) return reduce(Op::add, terms, axis_, type);
   const bool narrow = fits_f32(terms->type) && fits_f32(weights_->type);
-  return reduce(Op::add, narrow ? compute(Op::wide_mul, f32, terms, weights_) : terms * cast(weights_, f64), axis_, type);
+  return reduce(Op::add, narrow ? compute(Op::wide_mul, f32, terms, weights_) : terms * cast(weights_, f64), axis_,
+                type);
 }
 
 Array Population::covariance(const Population& other, bool sample) const {
@@ -47,12 +49,14 @@ Array Population::covariance(const Population& other, bool sample) const {
     const Array centres[] = {cast(mean_, f32), cast(other.mean_, f32)};
     evaluate(centres, &other == this ? 1 : 2);
     const Array products = &other == this ? compute(Op::wide_square, f32, values_, centres[0])
-                                          : compute(Op::wide_sub, f32, values_, centres[0]) * compute(Op::wide_sub, f32, other.values_, centres[1]);
+                                          : compute(Op::wide_sub, f32, values_, centres[0]) *
+                                                compute(Op::wide_sub, f32, other.values_, centres[1]);
     return (sum(products) - (mean_ - centres[0]) * (other.mean_ - centres[&other != this]) * total_weight_) / divisor;
   }
   const Array a = values_ - evaluate(mean_);
   const Array b = other.values_ - evaluate(other.mean_);
-  return sum(is_complex(a->type) && is_complex(b->type) ? real(a) * real(b) + imag(a) * imag(b) : real(a) * real(b)) / divisor;
+  return sum(is_complex(a->type) && is_complex(b->type) ? real(a) * real(b) + imag(a) * imag(b) : real(a) * real(b)) /
+         divisor;
 }
 
 Array histogram(const Array& a, Index bins, double low, double high) {
@@ -68,7 +72,8 @@ Array histogram(const Array& a, Index bins, double low, double high) {
   const Array scaled = (cast(reshape(a, matrix), f64) - low) * count / (high - low);
   const Array inside = binary(Op::min, binary(Op::max, scaled, constant(0, f64)), constant(count - 1, f64));
   const Array ones = constant(1, matrix[0] <= UINT32_MAX ? u32 : u64, matrix);
-  return narrow_indices(reshape(tally(cast(inside, bins <= INT32_MAX ? s32 : s64), ones, bins), counts), matrix[0], u32);
+  return narrow_indices(reshape(tally(cast(inside, bins <= INT32_MAX ? s32 : s64), ones, bins), counts), matrix[0],
+                        u32);
 }
 
 }  // namespace jfire

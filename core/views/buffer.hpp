@@ -15,8 +15,8 @@ struct Buffer {
   int refs = 0;
   /// The caller has a pointer into it, and may read or write through that at any time.
   bool exposed = false;
-  Node* readers = nullptr;  ///< The list of the nodes that load from it.
-  Block* block = nullptr;   ///< Null if the memory is not the pool's.
+  Node* readers = nullptr;           ///< The list of the nodes that load from it.
+  Block* block = nullptr;            ///< Null if the memory is not the pool's.
   void (*release)(void*) = nullptr;  ///< Frees memory that is not the pool's; null if it is only borrowed.
 
   /// Copies bytes to the host. All code but kernels reads through this.

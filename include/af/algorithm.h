@@ -96,13 +96,15 @@ AFAPI af_err af_count_all_array(af_array* out, af_array in);
 AFAPI af_err af_sum_by_key(af_array* keys_out, af_array* vals_out, af_array keys, af_array vals, int dim);
 
 /// As af_sum_by_key, reading each NaN as `nanval`.
-AFAPI af_err af_sum_by_key_nan(af_array* keys_out, af_array* vals_out, af_array keys, af_array vals, int dim, double nanval);
+AFAPI af_err af_sum_by_key_nan(af_array* keys_out, af_array* vals_out, af_array keys, af_array vals, int dim,
+                               double nanval);
 
 /// Multiplies each run of equal keys.
 AFAPI af_err af_product_by_key(af_array* keys_out, af_array* vals_out, af_array keys, af_array vals, int dim);
 
 /// As af_product_by_key, reading each NaN as `nanval`.
-AFAPI af_err af_product_by_key_nan(af_array* keys_out, af_array* vals_out, af_array keys, af_array vals, int dim, double nanval);
+AFAPI af_err af_product_by_key_nan(af_array* keys_out, af_array* vals_out, af_array keys, af_array vals, int dim,
+                                   double nanval);
 
 /// The least value of each run of equal keys.
 AFAPI af_err af_min_by_key(af_array* keys_out, af_array* vals_out, af_array keys, af_array vals, int dim);
@@ -159,7 +161,8 @@ AFAPI af_err af_sort(af_array* out, af_array in, unsigned dim, bool isAscending)
 AFAPI af_err af_sort_index(af_array* out, af_array* indices, af_array in, unsigned dim, bool isAscending);
 
 /// Puts `keys` and `values`, of one shape, in the order that af_sort_index gives the keys.
-AFAPI af_err af_sort_by_key(af_array* out_keys, af_array* out_values, af_array keys, af_array values, unsigned dim, bool isAscending);
+AFAPI af_err af_sort_by_key(af_array* out_keys, af_array* out_values, af_array keys, af_array values, unsigned dim,
+                            bool isAscending);
 
 /// The distinct elements, ascending; with `is_sorted`, in the order they have. All NaNs count as one value.
 AFAPI af_err af_set_unique(af_array* out, af_array in, bool is_sorted);

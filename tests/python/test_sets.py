@@ -28,10 +28,13 @@ def test_unique_without_counts_or_inverse():
     same(Array(values.value), np.array([1, 3], s32))
 
 
+def distinct(x):
+    """NumPy's vectorised sort of f16 misplaces values, so that type goes through f32."""
+    return np.unique(x.astype(f32) if x.dtype == f16 else x).astype(x.dtype)
+
+
 def intersection(a, b):
-    if a.dtype == f16:  # NumPy's vectorised sort of this type misplaces values.
-        return intersection(a.astype(f32), b.astype(f32)).astype(f16)
-    values = np.unique(a)
+    values = distinct(a)
     return values[np.isin(values, b) | ((values != values) & (b != b).any())]
 
 
@@ -41,9 +44,12 @@ def test_union_and_intersection(make, family):
     for a in map(flat, family(make)):
         b = make(a.dtype, (a.size // 2 + 3,))
         b = sprinkled(b, a, 0.5) if a.size else b
-        for name, wanted in [("af_set_union", np.union1d(a, b)), ("af_set_intersect", intersection(a, b))]:
+        for name, wanted in [
+            ("af_set_union", distinct(np.concatenate([a, b]))),
+            ("af_set_intersect", intersection(a, b)),
+        ]:
             expect(name, a, b, False, gives=wanted)
-            expect(name, np.unique(b), np.unique(a), True, gives=wanted)
+            expect(name, distinct(b), distinct(a), True, gives=wanted)
 
 
 @over_types([f32, s64])

@@ -12,7 +12,8 @@ namespace {
 
 [[JFIRE_AVX2]] inline void convert_block(Half* out, const float* in) {
   for (int j = 0; j < kPadding; j += 8) {
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(out + j), _mm256_cvtps_ph(_mm256_loadu_ps(in + j), _MM_FROUND_TO_NEAREST_INT));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(out + j),
+                     _mm256_cvtps_ph(_mm256_loadu_ps(in + j), _MM_FROUND_TO_NEAREST_INT));
   }
 }
 

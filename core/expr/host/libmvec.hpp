@@ -6,10 +6,10 @@
 
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 
-#define JFIRE_VECTOR_1(name)                                     \
+#define JFIRE_VECTOR_1(name)                                            \
   extern "C" [[gnu::simd("notinbranch")]] double name(double) noexcept; \
   extern "C" [[gnu::simd("notinbranch")]] float name##f(float) noexcept;
-#define JFIRE_VECTOR_2(name)                                             \
+#define JFIRE_VECTOR_2(name)                                                    \
   extern "C" [[gnu::simd("notinbranch")]] double name(double, double) noexcept; \
   extern "C" [[gnu::simd("notinbranch")]] float name##f(float, float) noexcept;
 

@@ -25,7 +25,8 @@ Loop find_cast(Type from, Type to);
 template <class T, int Block>
 class Blocks {
  public:
-  explicit Blocks(const Operand& operand) : next_(reinterpret_cast<const T*>(operand.data)), step_(Block & operand.mask) {}
+  explicit Blocks(const Operand& operand)
+      : next_(reinterpret_cast<const T*>(operand.data)), step_(Block & operand.mask) {}
   const T* next() { return std::exchange(next_, next_ + step_); }
 
  private:

@@ -8,12 +8,7 @@ namespace {
 
 constexpr Index kLine = 64;
 
-Index env_or(const char* name, Index fallback) {
-  const char* v = std::getenv(name);
-  return v ? std::atol(v) : fallback;
-}
-const Index kTileBytes = env_or("T_TILE", 4096);
-const Index kPrefetch = env_or("T_PF", 4);
+constexpr Index kTileBytes = kLongestTile;
 
 /// Whether another source reads the same buffer further on, and so has already brought this one's lines in.
 bool trails(const Program& program, const Source& source) {
@@ -60,8 +55,9 @@ Machine::Machine(const Program& program, Index capacity)
     input.reg = s;
     input.width = width;
     input.is_plain = source.kind != Kind::random && source.mapping.is_plain();
-    input.last_in_place = source.kind == Kind::load ? ((source.limit - source.data) >> __builtin_ctz(width)) - kPadding : INT64_MIN;
-    input.prefetches = kPrefetch && source.limit - source.data > cache_bytes() / kPrefetch && !trails(program, source);
+    input.last_in_place =
+        source.kind == Kind::load ? ((source.limit - source.data) >> __builtin_ctz(width)) - kPadding : INT64_MIN;
+    input.prefetches = source.limit - source.data > cache_bytes() / 4 && !trails(program, source);
     input.has_walk = false;
   }
 }
@@ -88,7 +84,8 @@ inline char* Machine::room_for(const Input& input, void* direct) const {
 }
 
 /// The tile is one evenly spaced run of the source, which may need no copy.
-[[gnu::always_inline]] inline void Machine::load_run(Input& input, Index offset, Index stride, Index ahead, void* direct) {
+[[gnu::always_inline]] inline void Machine::load_run(Input& input, Index offset, Index stride, Index ahead,
+                                                     void* direct) {
   input.held = 0;
   if (stride == 1 && offset + count_ <= input.last_in_place) {
     const char* in = input.source->data + offset * input.width;
@@ -154,7 +151,8 @@ void Machine::compute_patch(const Shape& position, Index count, int axis, Index 
   start(count * rows);
   for (Input* input = inputs_; input != inputs_ + input_count_; ++input) {
     const Mapping& mapping = input->source->mapping;
-    fill(*input, storage(input->reg), count, mapping.at(position), {count, mapping.axes[0].stride, rows, mapping.axes[axis].stride});
+    fill(*input, storage(input->reg), count, mapping.at(position),
+         {count, mapping.axes[0].stride, rows, mapping.axes[axis].stride});
     registers_[input->reg] = {storage(input->reg), -1};
   }
   run(nullptr);

@@ -22,7 +22,8 @@ class Machine {
   /// `capacity` is the most elements that one call may ask for.
   Machine(const Program& program, Index capacity);
 
-  /// Computes the flat positions [begin, begin + count), and prefetches the memory that is `ahead` positions further on.
+  /// Computes the flat positions [begin, begin + count), and prefetches the memory that is `ahead` positions further
+  /// on.
   void compute(Index begin, Index count, Index ahead, void* direct = nullptr);
 
   /// The same for a range inside one row along axis 0, which begins at `position`.

@@ -63,7 +63,8 @@ template <class T, int Bytes>
 bool try_transpose(T* out, Index pitch, const T* in, const Runs& runs) {
   constexpr int n = Bytes / sizeof(T);
   if constexpr (n >= 2 && n <= 16) {
-    if (runs.count >= n && runs.rows >= n) return transpose<T, n>(out, pitch, in, runs.stride, runs.count, runs.rows), true;
+    if (runs.count >= n && runs.rows >= n)
+      return transpose<T, n>(out, pitch, in, runs.stride, runs.count, runs.rows), true;
   }
   if constexpr (Bytes > 16) return try_transpose<T, Bytes / 2>(out, pitch, in, runs);
   return false;
@@ -126,7 +127,7 @@ struct Gather {
       };
       if (runs.count >= 16 && if_among<-1, 2, 3, 4>(runs.stride, strided)) return;
       if (runs.row_stride == 1 && pitch == runs.count && if_among<2, 3, 4>(runs.count, interleaved)) return;
-      if (runs.row_stride == 1 && try_transpose<T, Bytes == 64 ? 64 : 16>(out, pitch, in, runs)) return;
+      if (runs.row_stride == 1 && try_transpose < T, Bytes == 64 ? 64 : 16 > (out, pitch, in, runs)) return;
     }
     strided(runs.stride);
   }
@@ -141,7 +142,8 @@ struct Scatter {
       return copy_rows<Bytes>(static_cast<char*>(to), runs.row_stride * width, static_cast<const char*>(from),
                               pitch * width, runs.count * width, runs.rows);
     }
-    for_listed(runs, pitch, [&](Index listed, Index packed) { static_cast<T*>(to)[listed] = static_cast<const T*>(from)[packed]; });
+    for_listed(runs, pitch,
+               [&](Index listed, Index packed) { static_cast<T*>(to)[listed] = static_cast<const T*>(from)[packed]; });
   }
 };
 
@@ -152,7 +154,8 @@ struct Enumerate {
     if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
       T* out = static_cast<T*>(to);
       if (runs.table || (runs.rows > 1 && pitch != runs.count)) {
-        return for_listed(runs, pitch, [&](Index listed, Index packed) { out[packed] = static_cast<T>(first + listed); });
+        return for_listed(runs, pitch,
+                          [&](Index listed, Index packed) { out[packed] = static_cast<T>(first + listed); });
       }
       // The rows are packed, so each vector's excess falls on what is written next, or on the padding.
       constexpr Index lanes = Bytes / sizeof(T);
@@ -182,7 +185,8 @@ inline void stream_line(char* out, const char* in, std::integral_constant<int, 1
 
 [[JFIRE_AVX2]] inline void stream_line(char* out, const char* in, std::integral_constant<int, 32>) {
   for (int i = 0; i < 64; i += 32) {
-    _mm256_stream_si256(reinterpret_cast<__m256i*>(out + i), _mm256_loadu_si256(reinterpret_cast<const __m256i*>(in + i)));
+    _mm256_stream_si256(reinterpret_cast<__m256i*>(out + i),
+                        _mm256_loadu_si256(reinterpret_cast<const __m256i*>(in + i)));
   }
 }
 

@@ -14,10 +14,12 @@ struct VectorProduct {
   void operator()(Vector<std::uint64_t, 2>& out, const Vector<std::uint64_t, 2>& a, std::uint32_t m) const {
     out = Vector<std::uint64_t, 2>(_mm_mul_epu32(__m128i(a), _mm_set1_epi64x(m)));
   }
-  [[JFIRE_AVX2]] void operator()(Vector<std::uint64_t, 4>& out, const Vector<std::uint64_t, 4>& a, std::uint32_t m) const {
+  [[JFIRE_AVX2]] void operator()(Vector<std::uint64_t, 4>& out, const Vector<std::uint64_t, 4>& a,
+                                 std::uint32_t m) const {
     out = Vector<std::uint64_t, 4>(_mm256_mul_epu32(__m256i(a), _mm256_set1_epi64x(m)));
   }
-  [[JFIRE_AVX512]] void operator()(Vector<std::uint64_t, 8>& out, const Vector<std::uint64_t, 8>& a, std::uint32_t m) const {
+  [[JFIRE_AVX512]] void operator()(Vector<std::uint64_t, 8>& out, const Vector<std::uint64_t, 8>& a,
+                                   std::uint32_t m) const {
     out = Vector<std::uint64_t, 8>(_mm512_maskz_mul_epu32(0xff, __m512i(a), _mm512_set1_epi64(m)));
   }
 #else
@@ -41,7 +43,8 @@ struct Philox {
       V x[ways][4];
 #pragma GCC unroll 4
       for (int w = 0; w < ways; ++w) {
-        const V counters = evens + static_cast<std::uint64_t>(first_group * kGroupCounters + first + w / 2 * 2 * lanes + w % 2);
+        const V counters =
+            evens + static_cast<std::uint64_t>(first_group * kGroupCounters + first + w / 2 * 2 * lanes + w % 2);
         x[w][0] = counters;
         x[w][1] = counters >> 32;
         x[w][2] = x[w][3] = V{};
@@ -57,7 +60,8 @@ struct Philox {
         if (counter >= groups * kGroupCounters) break;
         std::uint32_t* words = out + counter / kGroupCounters * kGroupWords + counter % kGroupCounters;
 #pragma GCC unroll 4
-        for (int k = 0; k < 4; ++k) store_vector(words + k * kGroupCounters, (x[w][k] & 0xffffffffU) | x[w + 1][k] << 32);
+        for (int k = 0; k < 4; ++k)
+          store_vector(words + k * kGroupCounters, (x[w][k] & 0xffffffffU) | x[w + 1][k] << 32);
       }
     }
   }

@@ -9,10 +9,10 @@
 namespace jfire::host {
 namespace {
 
-constexpr Index kWide = 64;         // With this many lanes side by side, vectors run across the lanes.
-constexpr Index kShort = 48;        // Contiguous lanes up to this length are transposed to be side by side.
-constexpr Index kSlab = 1024;       // Lanes that span no more elements are computed whole, several at a time.
-constexpr Index kColumns = 2048;    // The most accumulators that a task keeps.
+constexpr Index kWide = 64;       // With this many lanes side by side, vectors run across the lanes.
+constexpr Index kShort = 48;      // Contiguous lanes up to this length are transposed to be side by side.
+constexpr Index kSlab = 1024;     // Lanes that span no more elements are computed whole, several at a time.
+constexpr Index kColumns = 2048;  // The most accumulators that a task keeps.
 constexpr Index kTransposedBytes = 12 << 10;
 constexpr const char* kLabel = "jfire::reduce";
 
@@ -101,8 +101,8 @@ Folder find_folder(Op op, Type type) {
       constexpr Op kOp = decltype(constant)::value;
       if constexpr (is_in(type_of<In>, kNumbers)) {
         using L = Loops<kOp, In, CppType<accumulator_of(kOp, type_of<In>)>>;
-        return {vectorised<typename L::Clear>(), vectorised<typename L::Accumulate>(), vectorised<typename L::FoldLanes>(),
-                L::kVector};
+        return {vectorised<typename L::Clear>(), vectorised<typename L::Accumulate>(),
+                vectorised<typename L::FoldLanes>(), L::kVector};
       }
       return {};
     });
@@ -187,7 +187,8 @@ class Worker {
       for (Index r = 0; r < rows; r += most) {
         const Index height = lesser(most, rows - r);
         const Index span = (height - 1) * inner + count;
-        folder_.accumulate(totals_, read(begin + r * inner, span, height * inner), count, height, inner, dense_ && far_ ? height * inner : 0);
+        folder_.accumulate(totals_, read(begin + r * inner, span, height * inner), count, height, inner,
+                           dense_ && far_ ? height * inner : 0);
       }
     } else {
       for (Index r = 0; r < rows; ++r) {
@@ -245,14 +246,16 @@ void reduce(const Program& program, const Reduction& job) {
   if (has_slabs(lanes)) {
     const Index slab = lanes.inner * lanes.length;
     const Index capacity = lanes.inner == 1 && slab <= kShort ? greater(tile, kWide * slab) : greater(tile, slab);
-    return parallel_ranges(kLabel, lanes.outer, work, [&](Index first, Index last) {
-      Worker(program, job, capacity).slabs(first, last);
-    });
+    return parallel_ranges(kLabel, lanes.outer, work,
+                           [&](Index first, Index last) { Worker(program, job, capacity).slabs(first, last); });
   }
   const Index rows = ceil_div(lanes.length, job.parts);
   const Index columns = round_up(ceil_div(lanes.inner, ceil_div(lanes.inner, kColumns)), kPadding);
   // The more rows a tile has, the less often the accumulators go to memory.
-  const Index capacity = lanes.inner == 1 ? tile : lanes.inner < kWide ? greater(tile, 6 * kWide) : lanes.inner <= 2 * tile ? 4 * tile : tile;
+  const Index capacity = lanes.inner == 1          ? tile
+                         : lanes.inner < kWide     ? greater(tile, 6 * kWide)
+                         : lanes.inner <= 2 * tile ? 4 * tile
+                                                   : tile;
   const Shape tasks{{ceil_div(lanes.inner, columns), job.parts, lanes.outer, 1}};
   parallel_ranges(kLabel, tasks.elements(), work, [&](Index first, Index last) {
     Worker worker(program, job, capacity);

@@ -16,7 +16,8 @@ constexpr const char* kLabel = "jfire::scan";
 
 /// `heads` is null, or marks where a fold begins anew.
 struct Scanner {
-  /// Scans `slabs` matrices of `rows` rows of `width`, down the rows, perhaps in place. Each head spreads down its column.
+  /// Scans `slabs` matrices of `rows` rows of `width`, down the rows, perhaps in place. Each head spreads down its
+  /// column.
   void (*prefix)(void* out, const void* in, std::uint8_t* heads, Index width, Index rows, Index slabs);
   /// Folds a row of carries into each row, but for elements with heads.
   void (*carry)(void* data, const std::uint8_t* heads, const void* carries, Index width, Index rows);
@@ -261,7 +262,8 @@ void scan(const Program& program, const Scan& job) {
   const Index work = (program.work + 8) * lanes.elements();
   const Index block = kBlockBytes / width_of(program.type());
   if (lanes.inner * lanes.length <= block) {
-    parallel_ranges(kLabel, lanes.outer, work, [&](Index first, Index last) { Worker(program, job).slabs(first, last); });
+    parallel_ranges(kLabel, lanes.outer, work,
+                    [&](Index first, Index last) { Worker(program, job).slabs(first, last); });
   } else if (lanes.inner * kLeastRows <= block) {
     Relay relay;
     parallel_ranges(kLabel, lanes.elements() / block, work, [&](Index, Index) { Worker(program, job).blocks(relay); });

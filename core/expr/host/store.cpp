@@ -10,14 +10,8 @@
 namespace jfire::host {
 namespace {
 
-Index env_or(const char* name, Index fallback) {
-  const char* v = std::getenv(name);
-  return v ? std::atol(v) : fallback;
-}
-const Index kStream = env_or("T_STREAM", 2);
-const Index kPatchRun = env_or("T_PRUN", 256);
-const Index kPatchRows = env_or("T_PROWS", 256);
-const Index kLongRow = env_or("T_ROW", 512);  // From this many bytes on, a tile ends with its row and is read in place.
+constexpr Index kPatchSide = 256;  // In bytes.
+constexpr Index kLongRow = 512;    // From this many bytes on, a tile ends with its row and is read in place.
 constexpr const char* kLabel = "jfire::fused";
 
 bool reads_own_output(const Program& program) {
@@ -28,7 +22,7 @@ bool reads_own_output(const Program& program) {
 bool should_stream(const Program& program) {
   Index bytes = 0;
   for (int o = 0; o < program.output_count; ++o) bytes += width_of(program.outputs[o].type);
-  return kStream && bytes * program.shape.elements() > cache_bytes() / kStream && !reads_own_output(program);
+  return bytes * program.shape.elements() > cache_bytes() / 2 && !reads_own_output(program);
 }
 
 /// Whether one element may be written twice, in different rows. Then the order matters, and one thread does all.
@@ -51,7 +45,8 @@ inline void put(const Source& output, Index offset, const Runs& runs, const char
   char* out = output.data + offset * width;
   if (out == values && runs.stride == 1 && runs.rows == 1 && !runs.table) return;
   if (streaming && runs.stride == 1 && !runs.table && runs.count * width >= 256) {
-    for (Index r = 0; r < runs.rows; ++r) stream(out + r * runs.row_stride * width, values + r * pitch * width, runs.count * width);
+    for (Index r = 0; r < runs.rows; ++r)
+      stream(out + r * runs.row_stride * width, values + r * pitch * width, runs.count * width);
   } else {
     movers(width).scatter(out, runs, values, pitch);
   }
@@ -65,7 +60,8 @@ class Writer {
       : program_(program), machine_(program, capacity), streaming_(should_stream(program)) {
     dense_ = std::all_of(program.outputs, program.outputs + program.output_count,
                          [&](const Source& output) { return output.mapping.is_contiguous(program.shape); });
-    for (int o = 0; o < program.output_count && !dense_; ++o) walks_[o] = Walk(program.outputs[o].mapping, program.shape);
+    for (int o = 0; o < program.output_count && !dense_; ++o)
+      walks_[o] = Walk(program.outputs[o].mapping, program.shape);
     // Padding may spill onto elements that this thread writes later, unless they are yet to be read.
     last_spill_ = dense_ && !reads_own_output(program) ? end - kPadding : 0;
   }
@@ -74,7 +70,8 @@ class Writer {
   }
 
   void write(Index begin, Index count, Index ahead) {
-    machine_.compute(begin, count, ahead, dense_ ? direct(program_.outputs[0].mapping.offset + begin, begin, count) : nullptr);
+    machine_.compute(begin, count, ahead,
+                     dense_ ? direct(program_.outputs[0].mapping.offset + begin, begin, count) : nullptr);
     put_all(begin, count);
   }
 
@@ -157,7 +154,9 @@ void store_rows(const Program& program) {
     Index start = first / per_row * row;
     Shape position = shape.position_of(start);
     for (Index t = first, part = first % per_row; t < last; part = 0, start += row) {
-      const auto address = [&] { return reinterpret_cast<Index>(output.data + row_offset(output.mapping, position) * width); };
+      const auto address = [&] {
+        return reinterpret_cast<Index>(output.data + row_offset(output.mapping, position) * width);
+      };
       const Index shift = per_row > 1 ? address() % 64 / width : 0;
       for (; part < per_row && t < last; ++part, ++t) {
         position[0] = greater<Index>(part * tile - shift, 0);
@@ -189,8 +188,8 @@ int transposed_axis(const Program& program) {
 void store_patches(const Program& program, int axis) {
   const Shape& shape = program.shape;
   const Index width = greater(program.widest, 4);
-  const Index rows = lesser(kPatchRows / width, shape[axis]);
-  const Index longest = greater<Index>(kPatchRun * kPatchRows / program.widest / width / rows / 16 * 16, 16);
+  const Index rows = lesser(kPatchSide / width, shape[axis]);
+  const Index longest = greater<Index>(kPatchSide * kPatchSide / program.widest / width / rows / 16 * 16, 16);
   const Index run = shape[0] < 2 * longest ? shape[0] : longest;
   const Shape grid = shape.with(0, ceil_div(shape[0], run)).with(axis, ceil_div(shape[axis], rows));
   const bool streaming = should_stream(program);

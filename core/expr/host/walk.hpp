@@ -50,8 +50,8 @@ class Walk {
     return shape_[2] == 1 && mapping_.axes[1].stride == 0 ? shape_[0] : 0;
   }
 
-  /// Calls f(done, pitch, offset, runs) for the pieces of [begin, begin + count). Row r of a piece is at `offset` plus r
-  /// row strides in memory, and at done + r * pitch in the range.
+  /// Calls f(done, pitch, offset, runs) for the pieces of [begin, begin + count). Row r of a piece is at `offset` plus
+  /// r row strides in memory, and at done + r * pitch in the range.
   template <class F>
   void for_pieces(Index begin, Index count, const F& f) const {
     const Index row = shape_[0];
@@ -62,7 +62,8 @@ class Walk {
       Index row_stride = 0;
       if (width == row && count - done >= 2 * row && !mapping_.axes[1].table) {
         Index unused = 0;
-        const Runs down = run_along(mapping_.axes[1], unused, position[1], lesser((count - done) / row, shape_[1] - position[1]));
+        const Runs down =
+            run_along(mapping_.axes[1], unused, position[1], lesser((count - done) / row, shape_[1] - position[1]));
         rows = down.count;
         row_stride = down.stride;
       }

@@ -19,7 +19,8 @@ struct Find {
     using Place = std::conditional_t<sizeof(T) == 8, std::int64_t, std::int32_t>;
     const auto size = static_cast<Place>(count);
     Place first = size;
-    for (Place i = 0; i < static_cast<Place>(round_up(size, kPadding)); ++i) first = lesser(first, values[i] == wanted ? i : size);
+    for (Place i = 0; i < static_cast<Place>(round_up(size, kPadding)); ++i)
+      first = lesser(first, values[i] == wanted ? i : size);
     return first == size ? 0 : first;
   }
 };
@@ -85,7 +86,8 @@ std::pair<Array, Array> find_extremes(Op op, const Array& values, Index length) 
   const Plan plan(values);
   visit_type(values->type, [&](auto tag) {
     using T = typename decltype(tag)::type;
-    if constexpr (std::is_arithmetic_v<T>) (op == Op::max ? find<true, T> : find<false, T>)(best->data<T>(), place->data<Index>(), plan, length, lanes);
+    if constexpr (std::is_arithmetic_v<T>)
+      (op == Op::max ? find<true, T> : find<false, T>)(best->data<T>(), place->data<Index>(), plan, length, lanes);
   });
   return {best, place};
 }

@@ -43,7 +43,8 @@ template <class Key>
   for (Index i = 0; i < count; i += lanes) {
     const __m512i keys = _mm512_loadu_si512(in + i);
     const auto above = __m512i(V(keys) - low);
-    const unsigned inside = sizeof(Key) == 4 ? _mm512_cmple_epu32_mask(above, range) : _mm512_cmple_epu64_mask(above, range);
+    const unsigned inside =
+        sizeof(Key) == 4 ? _mm512_cmple_epu32_mask(above, range) : _mm512_cmple_epu64_mask(above, range);
     kept += pack(out + kept, keys, _bzhi_u32(inside, lesser<Index>(count - i, lanes)));
   }
   return kept;

@@ -95,7 +95,8 @@ void sort_long_lane(Key* out, const Plan& plan, Index begin, Index length, const
   constexpr Index pitch = 80;
   std::vector<Index> places(buckets * pitch);
   for_tiles([&, count_up_to = vectorised<CountUpTo<Key>>()](Index part, const Key* in, Index count) {
-    for (Index b = 0; b < buckets; ++b) places[part * pitch + b] += b + 1 < buckets ? count_up_to(in, count, limits[b]) : count;
+    for (Index b = 0; b < buckets; ++b)
+      places[part * pitch + b] += b + 1 < buckets ? count_up_to(in, count, limits[b]) : count;
   });
   std::vector<Index> edges(buckets + 1, length);
   for (Index b = buckets - 1; b >= 0; --b) {
@@ -172,7 +173,9 @@ void select_ranks(Key* out, Index first, Index count, Index length, const Key* s
   }
 }
 
-bool shares_lanes(Index length, Index lanes) { return length >= kLongLane && lanes < 4 * thread_count() && lanes % thread_count() != 0; }
+bool shares_lanes(Index length, Index lanes) {
+  return length >= kLongLane && lanes < 4 * thread_count() && lanes % thread_count() != 0;
+}
 
 }  // namespace
 
@@ -212,7 +215,8 @@ Array order_statistics(const Array& keys, Index first, Index count) {
   visit_key(keys->type, [&](auto tag) {
     using Key = typename decltype(tag)::type;
     const auto select = [&](Index lane, FunctionRef<void(Sieve<Key>&)> pass) {
-      select_ranks(result->data<Key>() + lane * count, first, count, length, sample->data<Key>() + lane * samples, samples, pass);
+      select_ranks(result->data<Key>() + lane * count, first, count, length, sample->data<Key>() + lane * samples,
+                   samples, pass);
     };
     if (!shares_lanes(length, lanes)) {
       return parallel_ranges("jfire::select", lanes, 2 * plan.work * keys->elements(), [&](Index begin, Index end) {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "core/expr/views.hpp"
 #include "core/ops/host/tiles.hpp"
 #include "core/ops/kernels/kernels.hpp"
 #include "core/ops/reduce.hpp"
-#include "core/expr/views.hpp"
 
 namespace jfire::host {
 namespace {

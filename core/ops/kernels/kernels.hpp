@@ -35,7 +35,8 @@ Array search_sorted(const Array& sorted, const Array& values, bool right);
 bool order_ties(const Array& packed, int bits, const Array& keys);
 
 /// The element of a sorting network's stage that `i` is compared with. A stage with `distance` size / 2 begins the
-/// merge of runs into runs of `size`, and those with halved distances finish it. The lesser key goes to the lower place.
+/// merge of runs into runs of `size`, and those with halved distances finish it. The lesser key goes to the lower
+/// place.
 JFIRE_HD Index partner(Index i, Index size, Index distance) { return i ^ (2 * distance == size ? size - 1 : distance); }
 
 namespace host {

@@ -13,40 +13,43 @@ template <class Key>
 void sort_lanes(Key* keys, Index length, Index lanes) {
   for (Index size = 2; size < 2 * length; size *= 2) {
     for (Index distance = size / 2; distance > 0; distance /= 2) {
-      for_each("jfire::sort", length, lanes, 16, KOKKOS_LAMBDA(Index i, Index lane) {
-        const Index j = partner(i, size, distance);
-        if (j < i || j >= length) return;
-        Key* lane_keys = keys + lane * length;
-        const Key a = lane_keys[i];
-        const Key b = lane_keys[j];
-        lane_keys[i] = lesser(a, b);
-        lane_keys[j] = greater(a, b);
-      });
+      for_each(
+          "jfire::sort", length, lanes, 16, KOKKOS_LAMBDA(Index i, Index lane) {
+            const Index j = partner(i, size, distance);
+            if (j < i || j >= length) return;
+            Key* lane_keys = keys + lane * length;
+            const Key a = lane_keys[i];
+            const Key b = lane_keys[j];
+            lane_keys[i] = lesser(a, b);
+            lane_keys[j] = greater(a, b);
+          });
     }
   }
 }
 
 /// The thread of a run's first element sorts it. Other threads look only at the high bits, which that leaves alone.
-void order_short_runs(std::uint64_t* packed, int bits, const std::uint64_t* keys, Index length, Index lanes, Bool* failed) {
+void order_short_runs(std::uint64_t* packed, int bits, const std::uint64_t* keys, Index length, Index lanes,
+                      Bool* failed) {
   constexpr Index kLongest = 64;
   const std::uint64_t mask = (std::uint64_t{1} << bits) - 1;
-  for_each("jfire::ties", length - 1, lanes, 16, KOKKOS_LAMBDA(Index i, Index lane) {
-    std::uint64_t* run = packed + lane * length + i;
-    const std::uint64_t* lane_keys = keys + lane * length;
-    if ((run[0] ^ run[1]) > mask || (i > 0 && (run[0] ^ run[-1]) <= mask)) return;
-    for (Index k = 1; i + k < length && (run[0] ^ run[k]) <= mask; ++k) {
-      const std::uint64_t moving = run[k];
-      Index j = k;
-      for (; j > 0 && lane_keys[run[j - 1] & mask] > lane_keys[moving & mask]; --j) {
-        if (k >= kLongest) {
-          *failed = Bool{1};
-          return;
+  for_each(
+      "jfire::ties", length - 1, lanes, 16, KOKKOS_LAMBDA(Index i, Index lane) {
+        std::uint64_t* run = packed + lane * length + i;
+        const std::uint64_t* lane_keys = keys + lane * length;
+        if ((run[0] ^ run[1]) > mask || (i > 0 && (run[0] ^ run[-1]) <= mask)) return;
+        for (Index k = 1; i + k < length && (run[0] ^ run[k]) <= mask; ++k) {
+          const std::uint64_t moving = run[k];
+          Index j = k;
+          for (; j > 0 && lane_keys[run[j - 1] & mask] > lane_keys[moving & mask]; --j) {
+            if (k >= kLongest) {
+              *failed = Bool{1};
+              return;
+            }
+            run[j] = run[j - 1];
+          }
+          if (j != k) run[j] = moving;
         }
-        run[j] = run[j - 1];
-      }
-      if (j != k) run[j] = moving;
-    }
-  });
+      });
 }
 
 }  // namespace
