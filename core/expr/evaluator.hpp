@@ -81,6 +81,10 @@ const Evaluator& host_evaluator();
 /// Runs the whole program for each element, as a GPU does.
 const Evaluator& portable_evaluator();
 
+/// A portable kernel: for each flat position, adds the program's second output, u32 or u64, to totals[first output].
+/// The totals move on by `extent` after each `length` positions.
+void add_atomically(const Program& program, void* totals, Index length, Index extent);
+
 const Evaluator& evaluator();
 
 }  // namespace jfire

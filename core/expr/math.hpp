@@ -1,21 +1,21 @@
 // The scalar functions behind the operations. Integer ones are exact or wrap, and never trap.
 #pragma once
 
+#include <complex>
+
 #include "core/scalars.hpp"
 
-#ifdef __CUDA_ARCH__
+#ifdef __CUDACC__
 #include <cuda/std/complex>
-namespace jfire {
-namespace complex_library = cuda::std;
-}
-#else
-#include <complex>
-namespace jfire {
-namespace complex_library = std;
-}
 #endif
 
 namespace jfire::math {
+
+#ifdef __CUDA_ARCH__
+namespace complex_library = cuda::std;
+#else
+namespace complex_library = std;
+#endif
 
 /// Computes in an unsigned type that C++ does not promote to int, so that overflow wraps.
 template <class T>

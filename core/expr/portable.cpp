@@ -167,6 +167,22 @@ struct Portable final : Evaluator {
 
 }  // namespace
 
+void add_atomically(const Program& program, void* totals, Index length, Index extent) {
+  for_each(
+      "jfire::tally", program.shape.elements(), work_of(program), KOKKOS_LAMBDA(Index flat) {
+        Scalar registers[kMaxNodes];
+        interpret(program, program.shape.position_of(flat), registers);
+        const Index at =
+            cast(program.outputs[0].type, s64, registers[program.results[0]]).as<Index>() + flat / length * extent;
+        const Scalar value = registers[program.results[1]];
+        if (program.outputs[1].type == u32) {
+          Kokkos::atomic_add(static_cast<std::uint32_t*>(totals) + at, value.as<std::uint32_t>());
+        } else {
+          Kokkos::atomic_add(static_cast<std::uint64_t*>(totals) + at, value.as<std::uint64_t>());
+        }
+      });
+}
+
 const Evaluator& portable_evaluator() {
   static const Portable instance;
   return instance;

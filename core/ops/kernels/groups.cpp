@@ -49,14 +49,6 @@ void fold(Total* out, const In* values, Lanes in, Groups groups) {
       });
 }
 
-template <class T, class I>
-void add_atomically(T* totals, const I* places, const T* value, Index step, Index count, Index lanes, Index extent) {
-  for_each(
-      "jfire::tally", count, lanes, 64, KOKKOS_LAMBDA(Index i, Index lane) {
-        Kokkos::atomic_add(totals + places[i + count * lane] + extent * lane, value[(i + count * lane) * step]);
-      });
-}
-
 }  // namespace
 
 Array fold_groups(Op op, const Array& values, int axis, const Array& starts, const Array& order) {
@@ -81,19 +73,8 @@ Array fold_groups(Op op, const Array& values, int axis, const Array& starts, con
 
 Array tally(const Array& places, const Array& values, Index extent) {
   if (!portable_kernels()) return host::tally(places, values, extent);
-  const Shape shape = places->shape.with(0, extent);
-  const bool same = values->kind == Kind::constant;
-  const Array terms = contiguous(same ? make_constant(values->type, column(1), values->value) : values);
-  const Array dense = contiguous(places);
-  Array totals = copy(constant(0, values->type, shape));
-  const auto add = [&](auto* out) {
-    const auto* in = terms->data<std::remove_pointer_t<decltype(out)>>();
-    const auto at = [&](const auto* where) {
-      add_atomically(out, where, in, !same, places->shape[0], shape[1], extent);
-    };
-    places->type == s32 ? at(dense->data<std::int32_t>()) : at(dense->data<Index>());
-  };
-  values->type == u32 ? add(totals->data<std::uint32_t>()) : add(totals->data<std::uint64_t>());
+  Array totals = copy(constant(0, values->type, places->shape.with(0, extent)));
+  add_atomically(Plan(places, values), totals->data(), places->shape[0], extent);
   return totals;
 }
 
