@@ -72,7 +72,7 @@ JFIRE_HD T div(T a, T b) {
     using Exact = std::conditional_t<sizeof(T) == 4, double, float>;
     using Whole = std::conditional_t<sizeof(T) == 4, T, std::int32_t>;
     const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);
-    const Exact divisor = (b == 0) | negates ? Exact{1} : static_cast<Exact>(b);
+    const Exact divisor = ((b == 0) | negates) ? Exact{1} : static_cast<Exact>(b);
     const auto quotient = static_cast<T>(static_cast<Whole>(static_cast<Exact>(a) / divisor));
     return b == 0 ? T{0} : negates ? sub(T{0}, a) : quotient;
   } else {

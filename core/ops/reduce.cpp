@@ -72,8 +72,9 @@ std::pair<Array, Array> find_extreme(Op op, const Array& a, int axis, Type type)
     return {cast(reshape(best, shape), a->type), narrow_indices(reshape(place, shape), lanes.length, type)};
   }
   // A lane of NaN has no match, and gives its first element.
-  const Array ranks =
-      is_complex(a->type) ? select(values == values, compute(Op::abs, c64, values), constant(NAN, f64)) : values;
+  const Array ranks = is_complex(a->type)
+                          ? select(classify(Op::is_nan, values), constant(NAN, f64), compute(Op::abs, c64, values))
+                          : values;
   const Array best = reduce(op, ranks, axis, ranks->type);
   const Array index = axis == kAllAxes ? positions(a->shape) : indices(a->shape, axis);
   const Array none = constant(lanes.length, lanes.length <= INT32_MAX ? index->type : s64);

@@ -22,7 +22,9 @@ Array previous(const Array& a, int axis) { return shift(a, Shape{}.with(axis, 1)
 
 Array run_starts(const Array& a, int axis) {
   const Array before = previous(a, axis);
-  const Array differs = is_floating(a->type) ? (a != before) & ((a == a) | (before == before)) : a != before;
+  const Array differs = is_floating(a->type)
+                            ? (a != before) & is_zero(classify(Op::is_nan, a) & classify(Op::is_nan, before))
+                            : a != before;
   return differs | (indices(a->shape, axis) == 0.0);
 }
 

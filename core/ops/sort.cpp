@@ -126,9 +126,9 @@ Array interpolate(const Array& low, const Array& high, double fraction) {
 
 Array sort(const Array& a, int axis, bool ascending) {
   require_real(a->type);
-  if (a->elements() == 0 || a->shape[axis] == 1) return a;
+  if (a->elements() == 0) return a;
   const Array unsorted = to_keys(to_front(a, axis), ascending);
-  if (is_sorted(unsorted)) return a;
+  if (a->shape[axis] == 1 || is_sorted(unsorted)) return a->is_exposed() ? copy(a) : a;
   const Array keys = sort_keys(unsorted);
   const Array values = to_front(from_keys(keys, a->type, ascending), axis);
   if (axis != 0 || width_of(a->type) != width_of(keys->type)) return evaluate(values);
