@@ -12,17 +12,34 @@
 namespace jfire::host {
 namespace {
 
-/// Copies each row in pieces of a fixed size, the last of which overlaps the one before.
-template <int Piece>
-void copy_rows(char* out, Index out_pitch, const char* in, Index in_pitch, Index bytes, Index rows) {
+/// Copies `bytes` from in(r) to out(r) for each row, in pieces of a fixed size, the last of which overlaps the one before.
+template <int Piece, class Out, class In>
+void copy_rows(Out out, In in, Index bytes, Index rows) {
   if constexpr (Piece > 1) {
-    if (bytes < Piece) return copy_rows<Piece / 2>(out, out_pitch, in, in_pitch, bytes, rows);
+    if (bytes < Piece) return copy_rows<Piece / 2>(out, in, bytes, rows);
   }
   using Chunk = Vector<char, Piece>;
-  for (Index r = 0; r < rows; ++r, out += out_pitch, in += in_pitch) {
-    for (Index i = 0; i < bytes - Piece; i += Piece) store_vector(out + i, load_vector<Chunk>(in + i));
-    store_vector(out + bytes - Piece, load_vector<Chunk>(in + bytes - Piece));
+  for (Index r = 0; r < rows; ++r) {
+    char* to = reinterpret_cast<char*>(out(r));
+    const char* from = reinterpret_cast<const char*>(in(r));
+    store_vector(to, load_vector<Chunk>(from));
+    if constexpr (Piece >= 16) {
+      for (Index i = Piece; i < bytes - Piece; i += Piece) store_vector(to + i, load_vector<Chunk>(from + i));
+    }
+    store_vector(to + bytes - Piece, load_vector<Chunk>(from + bytes - Piece));
   }
+}
+
+template <class T>
+auto spaced_rows(T* first, Index pitch) {
+  return [=](Index r) { return first + r * pitch; };
+}
+
+template <class T>
+auto rows_of(T* first, const Runs& runs) {
+  return [=, table = runs.row_table, step = runs.row_step, pitch = runs.row_stride](Index r) {
+    return first + (table ? table[r * step] : r) * pitch;
+  };
 }
 
 template <class V, int... I>
@@ -80,13 +97,14 @@ bool if_among(Index value, const F& f) {
 template <class F>
 void for_listed(const Runs& runs, Index pitch, const F& f) {
   const Index* const table = runs.table;
-  const Index count = runs.count, stride = runs.stride, step = runs.step, row_stride = runs.row_stride;
+  const Index count = runs.count, stride = runs.stride, step = runs.step;
   for (Index r = 0, rows = runs.rows; r < rows; ++r) {
+    const Index row = (runs.row_table ? runs.row_table[r * runs.row_step] : r) * runs.row_stride;
     if (step == 1 && stride == 1) {
 #pragma GCC unroll 4
-      for (Index i = 0; i < count; ++i) f(r * row_stride + table[i], r * pitch + i);
+      for (Index i = 0; i < count; ++i) f(row + table[i], r * pitch + i);
     } else {
-      for (Index i = 0; i < count; ++i) f(r * row_stride + (table ? table[i * step] : i) * stride, r * pitch + i);
+      for (Index i = 0; i < count; ++i) f(row + (table ? table[i * step] : i) * stride, r * pitch + i);
     }
   }
 }
@@ -99,13 +117,10 @@ struct Gather {
     T* __restrict out = static_cast<T*>(to);
     const T* __restrict in = static_cast<const T*>(from);
     constexpr Index width = sizeof(T);
-    if (given.table) {
-      return for_listed(given, pitch, [&](Index listed, Index packed) { out[packed] = in[listed]; });
+    if (runs.stride == 1 && !given.table) {
+      return copy_rows<Bytes>(spaced_rows(out, pitch), rows_of(in, given), runs.count * width, runs.rows);
     }
-    if (runs.stride == 1) {
-      return copy_rows<Bytes>(static_cast<char*>(to), pitch * width, static_cast<const char*>(from),
-                              runs.row_stride * width, runs.count * width, runs.rows);
-    }
+    if (!given.is_plain()) return for_listed(given, pitch, [&](Index listed, Index packed) { out[packed] = in[listed]; });
     const auto strided = [&](auto stride) {
       for (Index r = 0; r < runs.rows; ++r) {
         for (Index i = 0; i < runs.count; ++i) out[r * pitch + i] = in[r * runs.row_stride + i * stride];
@@ -139,8 +154,7 @@ struct Scatter {
   static void run(void* to, const Runs& runs, const void* from, Index pitch) {
     constexpr Index width = sizeof(T);
     if (runs.stride == 1 && !runs.table) {
-      return copy_rows<Bytes>(static_cast<char*>(to), runs.row_stride * width, static_cast<const char*>(from),
-                              pitch * width, runs.count * width, runs.rows);
+      return copy_rows<Bytes>(rows_of(static_cast<T*>(to), runs), spaced_rows(static_cast<const T*>(from), pitch), runs.count * width, runs.rows);
     }
     for_listed(runs, pitch,
                [&](Index listed, Index packed) { static_cast<T*>(to)[listed] = static_cast<const T*>(from)[packed]; });
@@ -153,7 +167,7 @@ struct Enumerate {
   static void run(void* to, Index pitch, Index first, const Runs& runs) {
     if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
       T* out = static_cast<T*>(to);
-      if (runs.table || (runs.rows > 1 && pitch != runs.count)) {
+      if (!runs.is_plain() || (runs.rows > 1 && pitch != runs.count)) {
         return for_listed(runs, pitch,
                           [&](Index listed, Index packed) { out[packed] = static_cast<T>(first + listed); });
       }
@@ -207,9 +221,9 @@ struct Stream {
   template <int Bytes>
   static void run(char* out, const char* in, Index bytes) {
     Index done = lesser(floor_mod(-reinterpret_cast<Index>(out), 64), bytes);
-    if (done > 0) copy_rows<Bytes>(out, 0, in, 0, done, 1);
+    if (done > 0) copy_rows<Bytes>(spaced_rows(out, 0), spaced_rows(in, 0), done, 1);
     for (; done + 64 <= bytes; done += 64) stream_line(out + done, in + done, std::integral_constant<int, Bytes>{});
-    if (done < bytes) copy_rows<Bytes>(out + done, 0, in + done, 0, bytes - done, 1);
+    if (done < bytes) copy_rows<Bytes>(spaced_rows(out + done, 0), spaced_rows(in + done, 0), bytes - done, 1);
   }
 };
 

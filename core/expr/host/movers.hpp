@@ -5,12 +5,16 @@
 
 namespace jfire::host {
 
-/// Elements at i * stride + r * row_stride, for i < count and r < rows. With a table, i stands for table[i * step].
+/// Elements at i * stride + r * row_stride, for i < count and r < rows. With a table, i stands for table[i * step], and likewise r.
 struct Runs {
   Index count, stride;
   Index rows, row_stride;
   const Index* table = nullptr;
   Index step = 0;
+  const Index* row_table = nullptr;
+  Index row_step = 0;
+
+  bool is_plain() const { return !table && !row_table; }
 };
 
 /// The other side of each is rows of neighbouring elements, which start `pitch` elements apart.

@@ -209,8 +209,10 @@ class Worker {
 
   void emit(Index position, Index count) {
     const int width = width_of(job_.result);
-    cast_(spare_, {totals_, -1}, {}, {}, static_cast<int>(count));
-    memcpy(static_cast<char*>(job_.out) + position * width, spare_, count * width);
+    char* out = static_cast<char*>(job_.out) + position * width;
+    const bool direct = count % kPadding == 0;
+    cast_(direct ? out : spare_, {totals_, -1}, {}, {}, static_cast<int>(count));
+    if (!direct) memcpy(out, spare_, count * width);
   }
 
   const Reduction& job_;

@@ -10,7 +10,8 @@
 namespace jfire::host {
 namespace {
 
-constexpr Index kPatchSide = 256;  // In bytes.
+constexpr Index kPatchSide = 128;  // A patch has this many bytes of each transposed run,
+constexpr Index kPatchRun = 2048;  // and this many of each run along axis 0.
 constexpr Index kLongRow = 512;    // From this many bytes on, a tile ends with its row and is read in place.
 constexpr const char* kLabel = "jfire::fused";
 
@@ -19,10 +20,18 @@ bool reads_own_output(const Program& program) {
                      [&](const Source& source) { return source.data == program.outputs[0].data; });
 }
 
+/// Whether the outputs are large, and would be out of the cache by the end anyway.
 bool should_stream(const Program& program) {
-  Index bytes = 0;
-  for (int o = 0; o < program.output_count; ++o) bytes += width_of(program.outputs[o].type);
-  return bytes * program.shape.elements() > cache_bytes() / 2 && !reads_own_output(program);
+  const Index elements = program.shape.elements();
+  Index written = 0;
+  for (int o = 0; o < program.output_count; ++o) written += width_of(program.outputs[o].type) * elements;
+  if (written < cache_bytes() / 4 || reads_own_output(program)) return false;
+  Index read = 0;
+  for (const Source* source = program.sources; source != program.sources + program.source_count; ++source) {
+    const bool is_new = std::none_of(program.sources, source, [&](const Source& s) { return s.data == source->data; });
+    if (is_new) read += lesser<Index>(source->limit - source->data, width_of(source->type) * elements);
+  }
+  return written + read > cache_bytes() / 8 * 7;
 }
 
 /// Whether one element may be written twice, in different rows. Then the order matters, and one thread does all.
@@ -44,7 +53,7 @@ inline void put(const Source& output, Index offset, const Runs& runs, const char
   const int width = width_of(output.type);
   char* out = output.data + offset * width;
   if (out == values && runs.stride == 1 && runs.rows == 1 && !runs.table) return;
-  if (streaming && runs.stride == 1 && !runs.table && runs.count * width >= 256) {
+  if (streaming && runs.stride == 1 && runs.is_plain() && runs.count * width >= 256) {
     for (Index r = 0; r < runs.rows; ++r)
       stream(out + r * runs.row_stride * width, values + r * pitch * width, runs.count * width);
   } else {
@@ -189,7 +198,7 @@ void store_patches(const Program& program, int axis) {
   const Shape& shape = program.shape;
   const Index width = greater(program.widest, 4);
   const Index rows = lesser(kPatchSide / width, shape[axis]);
-  const Index longest = greater<Index>(kPatchSide * kPatchSide / program.widest / width / rows / 16 * 16, 16);
+  const Index longest = greater<Index>(kPatchSide * kPatchRun / program.widest / width / rows / 16 * 16, 16);
   const Index run = shape[0] < 2 * longest ? shape[0] : longest;
   const Shape grid = shape.with(0, ceil_div(shape[0], run)).with(axis, ceil_div(shape[axis], rows));
   const bool streaming = should_stream(program);

@@ -33,7 +33,12 @@ class Walk {
   Walk(const Mapping& mapping, const Shape& shape) : mapping_(mapping), shape_(column(shape[0])) {
     int last = 0;
     for (int a = 1; a < kRank && shape[a] > 1; ++a) {
-      if (mapping_.continues(last, shape_[last], a)) {
+      const Axis& next = mapping.axes[a];
+      Axis& axis = mapping_.axes[last];
+      if (axis.is_plain() && !next.table && next.step == 1 && next.stride == axis.stride * shape_[last]) {
+        // Whole rows that wrap round are one long row that does.
+        axis.start = next.start * shape_[last];
+        axis.period = next.period * shape_[last];
         shape_[last] *= shape[a];
       } else {
         mapping_.axes[++last] = mapping.axes[a];
@@ -58,21 +63,20 @@ class Walk {
     Shape position = shape_.position_of(begin);
     for (Index done = 0; done < count;) {
       const Index width = lesser(count - done, row - position[0]);
-      Index rows = 1;
-      Index row_stride = 0;
-      if (width == row && count - done >= 2 * row && !mapping_.axes[1].table) {
-        Index unused = 0;
-        const Runs down =
-            run_along(mapping_.axes[1], unused, position[1], lesser((count - done) / row, shape_[1] - position[1]));
-        rows = down.count;
-        row_stride = down.stride;
+      Index start = row_offset(mapping_, position);
+      Runs down{1, 0, 1, 0};
+      if (width == row && count - done >= 2 * row) {
+        start -= mapping_.axes[1].offset(position[1]);
+        down = run_along(mapping_.axes[1], start, position[1], lesser((count - done) / row, shape_[1] - position[1]));
       }
-      const Index start = row_offset(mapping_, position);
+      const Index rows = down.count;
       for (Index i = 0; i < width;) {
         Index offset = start;
         Runs runs = run_along(mapping_.axes[0], offset, position[0] + i, width - i);
         runs.rows = rows;
-        runs.row_stride = row_stride;
+        runs.row_stride = down.stride;
+        runs.row_table = down.table;
+        runs.row_step = down.step;
         f(done + i, row, offset, runs);
         i += runs.count;
       }

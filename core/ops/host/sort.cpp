@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "core/expr/views.hpp"
+#include "core/ops/elementwise.hpp"
+#include "core/ops/scan.hpp"
 #include "core/ops/host/filter.hpp"
 #include "core/ops/host/tiles.hpp"
 #include "core/ops/kernels/kernels.hpp"
@@ -13,7 +15,7 @@
 namespace jfire::host {
 namespace {
 
-constexpr Index kLongestNetwork = 128;
+constexpr Index kLongestNetwork = 512;
 constexpr Index kLongLane = 1 << 15;  // From this length on, threads share a lane if there are too few.
 constexpr Index kSortWork = 100;
 constexpr const char* kLabel = "jfire::sort";
@@ -59,7 +61,8 @@ void sort_short_lanes(Key* keys, Index length, Index lanes) {
   const auto network = vectorised<Network<Key>>();
   const auto gather = movers(sizeof(Key)).gather;
   parallel_ranges(kLabel, ceil_div(lanes, across), length * lanes * kSortWork / 4, [&](Index first, Index last) {
-    alignas(64) Key rows[kLongestNetwork * across]{};
+    alignas(64) Key rows[kLongestNetwork * across];
+    std::fill_n(rows, length * across, 0);
     for (Index lane = first * across; lane < lesser(last * across, lanes); lane += across) {
       const Index count = lesser(across, lanes - lane);
       gather(rows, across, keys + lane * length, {count, length, length, 1});
@@ -173,6 +176,22 @@ void select_ranks(Key* out, Index first, Index count, Index length, const Key* s
   }
 }
 
+/// Long lanes of 16-bit keys hold most keys many times, and counting them is enough.
+Array sort_by_counting(const Array& keys, Index length, Index lanes) {
+  constexpr Index kValues = 1 << 16;
+  const Shape matrix{{length, lanes, 1, 1}};
+  const Array counts = host::tally(cast(reshape(keys, matrix), s32), constant(1, u32, matrix), kValues);
+  const Array ends = contiguous(jfire::scan(Op::add, cast(flat(counts), s64), 0));
+  const Index* const first_end = ends->data<Index>();
+  Array result = allocate(u16, keys->shape);
+  parallel_ranges(kLabel, length * lanes, 4 * length * lanes, [&](Index begin, Index end) {
+    for (const Index* stop = std::upper_bound(first_end, first_end + kValues * lanes, begin); begin < end; begin = *stop++) {
+      std::fill_n(result->data<std::uint16_t>() + begin, lesser(*stop, end) - begin, (stop - first_end) % kValues);
+    }
+  });
+  return result;
+}
+
 bool shares_lanes(Index length, Index lanes) {
   return length >= kLongLane && lanes < 4 * thread_count() && lanes % thread_count() != 0;
 }
@@ -182,6 +201,7 @@ bool shares_lanes(Index length, Index lanes) {
 Array sort_keys(const Array& keys) {
   const Index length = keys->shape[0];
   const Index lanes = keys->elements() / length;
+  if (keys->type == u16 && length >= 1 << 19 && length <= UINT32_MAX) return sort_by_counting(keys, length, lanes);
   const bool shared = shares_lanes(length, lanes);
   Array result = shared ? allocate(keys->type, keys->shape) : copy(keys);
   visit_key(keys->type, [&](auto tag) {
@@ -194,7 +214,7 @@ Array sort_keys(const Array& keys) {
       for (Index lane = 0; lane < lanes; ++lane) {
         sort_long_lane(out + lane * length, plan, lane * length, length, sample->data<Key>() + lane * samples, samples);
       }
-    } else if (length <= kLongestNetwork && lanes >= 8) {
+    } else if (length <= (sizeof(Key) == 8 ? kLongestNetwork / 4 : kLongestNetwork) && lanes >= 32 / Index{sizeof(Key)}) {
       sort_short_lanes(out, length, lanes);
     } else {
       parallel_ranges(kLabel, lanes, length * lanes * kSortWork, [&](Index first, Index last) {
