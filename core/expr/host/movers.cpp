@@ -12,7 +12,8 @@
 namespace jfire::host {
 namespace {
 
-/// Copies `bytes` from in(r) to out(r) for each row, in pieces of a fixed size, the last of which overlaps the one before.
+/// Copies `bytes` from in(r) to out(r) for each row, in pieces of a fixed size, the last of which overlaps the one
+/// before.
 template <int Piece, class Out, class In>
 void copy_rows(Out out, In in, Index bytes, Index rows) {
   if constexpr (Piece > 1) {
@@ -120,7 +121,8 @@ struct Gather {
     if (runs.stride == 1 && !given.table) {
       return copy_rows<Bytes>(spaced_rows(out, pitch), rows_of(in, given), runs.count * width, runs.rows);
     }
-    if (!given.is_plain()) return for_listed(given, pitch, [&](Index listed, Index packed) { out[packed] = in[listed]; });
+    if (!given.is_plain())
+      return for_listed(given, pitch, [&](Index listed, Index packed) { out[packed] = in[listed]; });
     const auto strided = [&](auto stride) {
       for (Index r = 0; r < runs.rows; ++r) {
         for (Index i = 0; i < runs.count; ++i) out[r * pitch + i] = in[r * runs.row_stride + i * stride];
@@ -154,7 +156,8 @@ struct Scatter {
   static void run(void* to, const Runs& runs, const void* from, Index pitch) {
     constexpr Index width = sizeof(T);
     if (runs.stride == 1 && !runs.table) {
-      return copy_rows<Bytes>(rows_of(static_cast<T*>(to), runs), spaced_rows(static_cast<const T*>(from), pitch), runs.count * width, runs.rows);
+      return copy_rows<Bytes>(rows_of(static_cast<T*>(to), runs), spaced_rows(static_cast<const T*>(from), pitch),
+                              runs.count * width, runs.rows);
     }
     for_listed(runs, pitch,
                [&](Index listed, Index packed) { static_cast<T*>(to)[listed] = static_cast<const T*>(from)[packed]; });

@@ -5,7 +5,8 @@
 
 namespace jfire::host {
 
-/// Elements at i * stride + r * row_stride, for i < count and r < rows. With a table, i stands for table[i * step], and likewise r.
+/// Elements at i * stride + r * row_stride, for i < count and r < rows. With a table, i stands for table[i * step], and
+/// likewise r.
 struct Runs {
   Index count, stride;
   Index rows, row_stride;

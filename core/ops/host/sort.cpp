@@ -7,10 +7,10 @@
 
 #include "core/expr/views.hpp"
 #include "core/ops/elementwise.hpp"
-#include "core/ops/scan.hpp"
 #include "core/ops/host/filter.hpp"
 #include "core/ops/host/tiles.hpp"
 #include "core/ops/kernels/kernels.hpp"
+#include "core/ops/scan.hpp"
 
 namespace jfire::host {
 namespace {
@@ -185,7 +185,8 @@ Array sort_by_counting(const Array& keys, Index length, Index lanes) {
   const Index* const first_end = ends->data<Index>();
   Array result = allocate(u16, keys->shape);
   parallel_ranges(kLabel, length * lanes, 4 * length * lanes, [&](Index begin, Index end) {
-    for (const Index* stop = std::upper_bound(first_end, first_end + kValues * lanes, begin); begin < end; begin = *stop++) {
+    for (const Index* stop = std::upper_bound(first_end, first_end + kValues * lanes, begin); begin < end;
+         begin = *stop++) {
       std::fill_n(result->data<std::uint16_t>() + begin, lesser(*stop, end) - begin, (stop - first_end) % kValues);
     }
   });
@@ -214,7 +215,8 @@ Array sort_keys(const Array& keys) {
       for (Index lane = 0; lane < lanes; ++lane) {
         sort_long_lane(out + lane * length, plan, lane * length, length, sample->data<Key>() + lane * samples, samples);
       }
-    } else if (length <= (sizeof(Key) == 8 ? kLongestNetwork / 4 : kLongestNetwork) && lanes >= 32 / Index{sizeof(Key)}) {
+    } else if (length <= (sizeof(Key) == 8 ? kLongestNetwork / 4 : kLongestNetwork) &&
+               lanes >= 32 / Index{sizeof(Key)}) {
       sort_short_lanes(out, length, lanes);
     } else {
       parallel_ranges(kLabel, lanes, length * lanes * kSortWork, [&](Index first, Index last) {

@@ -37,7 +37,7 @@ void add_range(Tiles& tiles, T* totals, Index begin, Index end, Index low, Index
 Array tally(const Array& places, const Array& values, Index extent) {
   const Index length = places->shape[0];
   const Index lanes = places->shape[1];
-  const Index parts = std::clamp<Index>(length / greater<Index>(8 * extent, 1 << 14), 1, 64);
+  const Index parts = std::clamp<Index>(length / greater<Index>(2 * extent, 1 << 14), 1, 64);
   const Index ranges = parts == 1 && extent > 1 << 16 ? greater<Index>(thread_count() / lanes, 1) : 1;
   const Array totals = allocate(values->type, {{extent, parts, lanes, 1}});
   const Shape tasks{{ranges, parts, lanes, 1}};

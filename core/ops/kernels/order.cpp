@@ -67,7 +67,8 @@ Array sort_keys(const Array& keys) {
 }
 
 Array order_statistics(const Array& keys, Index first, Index count) {
-  const bool selects = !portable_kernels() && keys->shape[0] > (keys->type == u64 ? 256 : 512) && count < keys->shape[0] / 4;
+  const bool selects =
+      !portable_kernels() && keys->shape[0] > (keys->type == u64 ? 256 : 512) && count < keys->shape[0] / 4;
   if (!selects) return slice(sort_keys(keys), 0, {first, 1, count});
   // Processors pack vectors of 32-bit keys, but few do narrower ones.
   return cast(host::order_statistics(cast(keys, promote(keys->type, u32)), first, count), keys->type);
