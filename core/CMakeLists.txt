@@ -5,8 +5,10 @@ jfire_host_sources(
   pool.cpp shape.cpp
   views/buffer.cpp views/layout.cpp
   expr/array.cpp expr/compile.cpp expr/evaluate.cpp expr/views.cpp expr/write.cpp
-  expr/host/casts.cpp expr/host/evaluator.cpp expr/host/loops.cpp expr/host/machine.cpp expr/host/movers.cpp
-  expr/host/random.cpp expr/host/reduce.cpp expr/host/scan.cpp expr/host/scanner.cpp expr/host/store.cpp
+  expr/host/casts.cpp expr/host/evaluator.cpp expr/host/functions.cpp expr/host/loops.cpp expr/host/machine.cpp
+  expr/host/movers.cpp expr/host/pairs.cpp expr/host/random.cpp expr/host/reduce.cpp expr/host/scan.cpp expr/host/scanner.cpp expr/host/store.cpp
   ops/create.cpp ops/elementwise.cpp ops/index.cpp ops/random.cpp ops/rearrange.cpp ops/reduce.cpp
   ops/scan.cpp ops/sort.cpp ops/statistics.cpp
   ops/host/compress.cpp ops/host/extremes.cpp ops/host/sort.cpp ops/host/tally.cpp)
+
+set_source_files_properties(expr/host/functions.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

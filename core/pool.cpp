@@ -49,8 +49,11 @@ Block* Pool::take(Index bytes) {
   require(bytes <= physical_bytes(), AF_ERR_NO_MEM, "cannot allocate ", bytes, " bytes: the machine has ",
           physical_bytes());
   bytes = round_up(greater<Index>(bytes, 1), step);
-  const auto shelf = shelves_.find(bytes);
-  Block* block = shelf == shelves_.end() ? nullptr : shelf->second.top;
+  Block* block = newest_;  // Loops mostly ask for what they have just freed.
+  if (!block || block->bytes != bytes) {
+    const auto shelf = shelves_.find(bytes);
+    block = shelf == shelves_.end() ? nullptr : shelf->second.top;
+  }
   if (block) {
     uncache(block);
   } else {
@@ -105,7 +108,7 @@ void Pool::give_back(Block* block) noexcept {
   block->older_ = newest_;
   (newest_ ? newest_->newer_ : oldest_) = block;
   newest_ = block;
-  trim(cache_limit());
+  if (cached_.bytes > cache_limit() || cached_.blocks > kMostCachedBlocks) trim(cache_limit());
 }
 
 void Pool::uncache(Block* block) noexcept {

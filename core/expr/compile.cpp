@@ -43,7 +43,7 @@ int add_instruction(Program& program, const Node& node, const std::uint8_t* valu
   const std::uint8_t first = values[node.operands[0]->place];
   if (keeps_bits(node)) return first;
   Instruction& added = program.instructions[program.instruction_count];
-  added = {node.op, static_cast<std::uint8_t>(node.code), static_cast<std::uint8_t>(node.type), 0, {}};
+  added = {node.op, static_cast<std::uint8_t>(node.code), static_cast<std::uint8_t>(node.type), 0, {}, false};
   for (int k = 0; k < 3; ++k) added.in[k] = node.operands[k] ? values[node.operands[k]->place] : first;
   for (int i = 0; i < program.instruction_count; ++i) {
     if (memcmp(&program.instructions[i], &added, sizeof added) == 0) return program.source_count + i;
@@ -70,6 +70,7 @@ void allocate_registers(Program& program) {
   program.register_count = first;
   for (int i = 0; i < count; ++i) {
     Instruction& instruction = program.instructions[i];
+    instruction.feeds_next_alone = last_use[first + i] == i + 1 && i + 1 < count;
     instruction.out = unused_count > 0 ? unused[--unused_count] : program.register_count++;
     for (std::uint8_t& value : instruction.in) {
       if (value >= first && last_use[value] == i) {

@@ -3,7 +3,7 @@
 
 #include <complex>
 
-#include "core/scalars.hpp"
+#include "core/expr/elementary.hpp"
 
 #ifdef __CUDACC__
 #include <cuda/std/complex>
@@ -117,7 +117,7 @@ JFIRE_HD bool equal(T a, T b) {
 template <class T>
 JFIRE_HD auto abs(T a) {
   if constexpr (is_complex_v<T>) {
-    return std::hypot(a.re, a.im);
+    return elementary::hypot(a.re, a.im);
   } else {
     return std::fabs(a);
   }
@@ -190,7 +190,7 @@ JFIRE_HD bool is_inf(T a) {
 
 template <class T>
 JFIRE_HD T sigmoid(T a) {
-  const T small = std::exp(-std::fabs(a));
+  const T small = elementary::exp(-std::fabs(a));
   return (a < 0 ? small : T{1}) / (1 + small);
 }
 
@@ -225,7 +225,7 @@ JFIRE_HD T pow(T a, T b) {
     if (!is_nonzero(a) && b.re > 0) return {0, 0};
     return narrowed<T>(complex_library::pow(widened(a), widened(b)));
   } else if constexpr (std::is_floating_point_v<T>) {
-    return std::pow(a, b);
+    return elementary::pow(a, b);
   } else {
     if constexpr (std::is_signed_v<T>) {
       if (b < 0) return a == 1 || a == -1 ? (b % 2 == 0 ? T{1} : a) : T{0};
@@ -238,31 +238,30 @@ JFIRE_HD T pow(T a, T b) {
   }
 }
 
-#define JFIRE_REAL_OR_COMPLEX(name)                          \
+#define JFIRE_REAL_OR_COMPLEX(name, real_library)            \
   template <class T>                                         \
   JFIRE_HD T name(T a) {                                     \
     if constexpr (is_complex_v<T>) {                         \
       return narrowed<T>(complex_library::name(widened(a))); \
     } else {                                                 \
-      return std::name(a);                                   \
+      return real_library::name(a);                          \
     }                                                        \
   }
-JFIRE_REAL_OR_COMPLEX(exp)
-JFIRE_REAL_OR_COMPLEX(log)
-JFIRE_REAL_OR_COMPLEX(log10)
-JFIRE_REAL_OR_COMPLEX(sqrt)
-JFIRE_REAL_OR_COMPLEX(sin)
-JFIRE_REAL_OR_COMPLEX(cos)
-JFIRE_REAL_OR_COMPLEX(tan)
-JFIRE_REAL_OR_COMPLEX(asin)
-JFIRE_REAL_OR_COMPLEX(acos)
-JFIRE_REAL_OR_COMPLEX(atan)
-JFIRE_REAL_OR_COMPLEX(sinh)
-JFIRE_REAL_OR_COMPLEX(cosh)
-JFIRE_REAL_OR_COMPLEX(tanh)
-JFIRE_REAL_OR_COMPLEX(asinh)
-JFIRE_REAL_OR_COMPLEX(acosh)
-JFIRE_REAL_OR_COMPLEX(atanh)
+JFIRE_REAL_OR_COMPLEX(log, elementary)
+JFIRE_REAL_OR_COMPLEX(log10, elementary)
+JFIRE_REAL_OR_COMPLEX(sqrt, std)
+JFIRE_REAL_OR_COMPLEX(sin, std)
+JFIRE_REAL_OR_COMPLEX(cos, std)
+JFIRE_REAL_OR_COMPLEX(tan, std)
+JFIRE_REAL_OR_COMPLEX(asin, std)
+JFIRE_REAL_OR_COMPLEX(acos, std)
+JFIRE_REAL_OR_COMPLEX(atan, std)
+JFIRE_REAL_OR_COMPLEX(sinh, std)
+JFIRE_REAL_OR_COMPLEX(cosh, std)
+JFIRE_REAL_OR_COMPLEX(tanh, elementary)
+JFIRE_REAL_OR_COMPLEX(asinh, std)
+JFIRE_REAL_OR_COMPLEX(acosh, std)
+JFIRE_REAL_OR_COMPLEX(atanh, std)
 #undef JFIRE_REAL_OR_COMPLEX
 
 }  // namespace jfire::math

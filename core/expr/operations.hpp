@@ -23,7 +23,7 @@ constexpr TypeSet kSignless = kUnsigned | kInexact;
   X(min,         2, kNumbers,           1, math::extreme<false>(a, b))       \
   X(max,         2, kNumbers,           1, math::extreme<true>(a, b))        \
   X(atan2,       2, kFloats,           25, std::atan2(a, b))                 \
-  X(hypot,       2, kFloats,           12, std::hypot(a, b))                 \
+  X(hypot,       2, kFloats,           12, elementary::hypot(a, b))          \
   X(complex,     2, kFloats,            1, (Complex<T>{a, b}))               \
   X(equal,       2, kSignless,          1, Bool(math::equal(a, b)))          \
   X(not_equal,   2, kSignless,          1, Bool(!math::equal(a, b)))         \
@@ -58,12 +58,12 @@ constexpr TypeSet kSignless = kUnsigned | kInexact;
   X(sqrt,        1, kInexact,           4, math::sqrt(a))                    \
   X(rsqrt,       1, kFloats,            7, 1 / std::sqrt(a))                 \
   X(cbrt,        1, kFloats,           15, std::cbrt(a))                     \
-  X(exp,         1, kInexact,          12, math::exp(a))                     \
+  X(exp,         1, kFloats,           12, elementary::exp(a))               \
   X(exp2,        1, kFloats,           12, std::exp2(a))                     \
   X(expm1,       1, kFloats,           15, std::expm1(a))                    \
   X(sigmoid,     1, kFloats,           15, math::sigmoid(a))                 \
   X(log,         1, kInexact,          12, math::log(a))                     \
-  X(log2,        1, kFloats,           12, std::log2(a))                     \
+  X(log2,        1, kFloats,           12, elementary::log2(a))              \
   X(log10,       1, kInexact,          12, math::log10(a))                   \
   X(log1p,       1, kFloats,           15, std::log1p(a))                    \
   X(sin,         1, kInexact,          12, math::sin(a))                     \
@@ -78,7 +78,7 @@ constexpr TypeSet kSignless = kUnsigned | kInexact;
   X(asinh,       1, kInexact,          30, math::asinh(a))                   \
   X(acosh,       1, kInexact,          30, math::acosh(a))                   \
   X(atanh,       1, kInexact,          30, math::atanh(a))                   \
-  X(erf,         1, kFloats,           20, std::erf(a))                      \
+  X(erf,         1, kFloats,           20, elementary::erf(a))               \
   X(erfc,        1, kFloats,           30, std::erfc(a))                     \
   X(tgamma,      1, kFloats,           99, T(std::tgamma(double{a})))        \
   X(lgamma,      1, kFloats,           99, math::lgamma(a))

@@ -36,7 +36,8 @@ struct Instruction {
   std::uint8_t type;    ///< Whose code runs.
   std::uint8_t result;  ///< The type of the result.
   std::uint8_t out;
-  std::uint8_t in[3];  ///< Registers. Those that the operation does not need repeat the first.
+  std::uint8_t in[3];     ///< Registers. Those that the operation does not need repeat the first.
+  bool feeds_next_alone;  ///< Whether only the next instruction needs the result.
 };
 
 struct Program {

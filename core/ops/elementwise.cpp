@@ -73,16 +73,29 @@ Array is_zero(const Array& a) { return a == 0.0; }
 
 Array bit_not(const Array& a) { return a->type == b8 ? is_zero(a) : binary(Op::bit_xor_, a, constant(-1, a->type)); }
 
+Array exp(const Array& a) {
+  if (!is_complex(a->type)) return function(Op::exp, a);
+  // Made of real functions, which vectorise. A factor of 0 gives 0, whatever it multiplies.
+  const Array size = function(Op::exp, real(a));
+  const Array angle =
+      select(is_zero(size) & (classify(Op::is_nan, imag(a)) | classify(Op::is_inf, imag(a))), size, imag(a));
+  return complex(size * function(Op::cos, angle), select(is_zero(angle), angle, size * function(Op::sin, angle)));
+}
+
 Array power(const Array& base, const Array& exponent) {
   const Type type = promote(base->type, exponent->type);
-  // Small whole powers are products, which round at most three times and treat special values alike.
+  // The commonest powers have cheaper forms, within the same error and with the same special values.
   if (exponent->kind == Kind::constant && is_in(type, kReals) &&
       broadcast(base->shape, exponent->shape) == base->shape) {
     const auto n = value_of<double>(exponent->type, exponent->value);
     const Array x = cast(base, type);
-    if (n == 2) return x * x;
-    if (n == 3) return x * x * x;
-    if (n == 4) return power(x * x, constant(2, type));
+    if (n == 1) return x;
+    if (n >= 2 && n <= 7 && n == std::trunc(n)) {
+      const Array half = power(x, constant(std::trunc(n / 2), type));
+      return std::fmod(n, 2) == 0 ? half * half : half * half * x;
+    }
+    if (n == -1 && is_floating(type)) return 1.0 / x;
+    if (n == 0.5) return select(classify(Op::is_inf, x), function(Op::abs, x), function(Op::sqrt, x + 0.0));
   }
   return binary(Op::pow, base, exponent);
 }

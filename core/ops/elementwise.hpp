@@ -29,6 +29,7 @@ Array classify(Op op, const Array& a);
 Array select(const Array& condition, const Array& yes, const Array& no);
 Array is_zero(const Array& a);
 Array bit_not(const Array& a);
+Array exp(const Array& a);
 Array power(const Array& base, const Array& exponent);
 Array remainder(const Array& a, const Array& b);
 Array clamp(const Array& a, const Array& low, const Array& high);

@@ -14,12 +14,12 @@
   extern "C" [[gnu::simd("notinbranch")]] float name##f(float, float) noexcept;
 
 // clang-format off
-JFIRE_VECTOR_1(exp) JFIRE_VECTOR_1(log) JFIRE_VECTOR_1(sin) JFIRE_VECTOR_1(cos) JFIRE_VECTOR_2(pow)
+JFIRE_VECTOR_1(log) JFIRE_VECTOR_1(sin) JFIRE_VECTOR_1(cos) JFIRE_VECTOR_2(pow)
 #if __GLIBC_PREREQ(2, 35)
 JFIRE_VECTOR_1(exp2) JFIRE_VECTOR_1(expm1) JFIRE_VECTOR_1(log2) JFIRE_VECTOR_1(log10) JFIRE_VECTOR_1(log1p)
 JFIRE_VECTOR_1(tan) JFIRE_VECTOR_1(asin) JFIRE_VECTOR_1(acos) JFIRE_VECTOR_1(atan) JFIRE_VECTOR_2(atan2)
-JFIRE_VECTOR_1(sinh) JFIRE_VECTOR_1(cosh) JFIRE_VECTOR_1(tanh) JFIRE_VECTOR_1(asinh) JFIRE_VECTOR_1(acosh)
-JFIRE_VECTOR_1(atanh) JFIRE_VECTOR_1(erf) JFIRE_VECTOR_1(erfc) JFIRE_VECTOR_1(cbrt) JFIRE_VECTOR_2(hypot)
+JFIRE_VECTOR_1(sinh) JFIRE_VECTOR_1(cosh) JFIRE_VECTOR_1(asinh) JFIRE_VECTOR_1(acosh)
+JFIRE_VECTOR_1(atanh) JFIRE_VECTOR_1(erf) JFIRE_VECTOR_1(erfc) JFIRE_VECTOR_1(cbrt)
 #endif
 // clang-format on
 

@@ -1,28 +1,9 @@
-#include "core/expr/host/libmvec.hpp"
-// The declarations above come before any use of the functions.
 #include <array>
 
-#include "core/expr/host/loops.hpp"
-#include "core/simd.hpp"
+#include "core/expr/host/row_loop.hpp"
 
 namespace jfire::host {
 namespace {
-
-template <class Row, class T>
-struct RowLoop {
-  template <int>
-  static void run(void* out, const Operand& first, const Operand& second, const Operand&, int count) {
-    using Result = decltype(Row::apply(T{}, T{}));
-    // Cheap operations save on the loop, and costly ones on the padding.
-    constexpr int block = Row::kCost <= 4 ? kPadding : 16;
-    Blocks<T, block> left(first), right(second);
-    for (auto *result = static_cast<Result*>(out), *end = result + count; result < end; result += block) {
-      const T* a = left.next();
-      const T* b = right.next();
-      for_lanes<block>([&](int j) { result[j] = Row::apply(a[j], b[j]); });
-    }
-  }
-};
 
 template <class T>
 struct SelectLoop {
@@ -50,9 +31,8 @@ Table make_table() {
   for (int t = 0; t < kTypeCount; ++t) {
     const auto type = static_cast<Type>(t);
     for (int r = 0; r < kRowCount; ++r) {
-      visit_row(static_cast<Op>(r), type, [&](auto row, auto tag) {
-        table[r][t] = vectorised<RowLoop<decltype(row), typename decltype(tag)::type>>();
-      });
+      const auto op = static_cast<Op>(r);
+      table[r][t] = info(op).cost >= kFunctionCost ? find_row<true>(op, type) : find_row<false>(op, type);
     }
     table[static_cast<int>(Op::select)][t] =
         visit_width(width_of(type), [](auto tag) { return vectorised<SelectLoop<typename decltype(tag)::type>>(); });

@@ -21,6 +21,9 @@ using Loop = void (*)(void* out, const Operand& a, const Operand& b, const Opera
 Loop find_loop(Op op, Type code, Type result);
 Loop find_cast(Type from, Type to);
 
+/// The loop of second(first(a, b), c), or if `swapped` of second(c, first(a, b)). Null if there is none.
+Loop find_pair(Op first, Op second, bool swapped, Type type);
+
 /// The blocks of an operand, one after another.
 template <class T, int Block>
 class Blocks {

@@ -20,6 +20,14 @@ bool trails(const Program& program, const Source& source) {
   return false;
 }
 
+Loop pair_at(const Program& program, int i) {
+  if (i + 1 == program.instruction_count || !program.instructions[i].feeds_next_alone) return nullptr;
+  const Instruction& first = program.instructions[i];
+  const Instruction& second = program.instructions[i + 1];
+  if (first.type != second.type || second.in[0] == second.in[1]) return nullptr;
+  return find_pair(first.op, second.op, second.in[1] == first.out, static_cast<Type>(first.type));
+}
+
 }  // namespace
 
 Index tile_length(const Program& program) {
@@ -41,6 +49,7 @@ Machine::Machine(const Program& program, Index capacity)
   for (int i = 0; i < program.instruction_count; ++i) {
     const Instruction& it = program.instructions[i];
     loops_[i] = find_loop(it.op, static_cast<Type>(it.type), static_cast<Type>(it.result));
+    pairs_[i] = pair_at(program, i);
   }
   for (int s = 0; s < program.source_count; ++s) {
     const Source& source = program.sources[s];
@@ -87,9 +96,11 @@ inline char* Machine::room_for(const Input& input, void* direct) const {
 [[gnu::always_inline]] inline void Machine::load_run(Input& input, Index offset, Index stride, Index ahead,
                                                      void* direct) {
   input.held = 0;
+  const char* in = input.source->data + (input.source->data ? offset * input.width : 0);
+  if (input.prefetches && ahead != 0 && stride > 0 && stride * input.width <= kLine) {
+    aheads_[ahead_count_++] = {in + ahead * stride * input.width, count_ * stride * input.width};
+  }
   if (stride == 1 && offset + count_ <= input.last_in_place) {
-    const char* in = input.source->data + offset * input.width;
-    if (input.prefetches && ahead != 0) aheads_[ahead_count_++] = {in + ahead * input.width, count_ * input.width};
     registers_[input.reg] = {in, -1};
     return;
   }
@@ -172,15 +183,24 @@ void Machine::run(void* direct) {
   if (total == 0) fetch_share(0);
   for (int i = 0; i < total; ++i) {
     fetch_share(i);
-    const Instruction& it = program_.instructions[i];
-    const Operand& a = registers_[it.in[0]];
-    const Operand& b = registers_[it.in[1]];
-    const Operand& c = registers_[it.in[2]];
-    const int mask = a.mask | b.mask | c.mask;
-    const bool is_direct = direct && i + 1 == total && it.out == program_.results[0] && mask != 0;
-    char* out = is_direct ? static_cast<char*>(direct) : storage(it.out);
-    loops_[i](out, a, b, c, mask == 0 ? kPadding : static_cast<int>(count_));
-    registers_[it.out] = {out, mask};
+    const Instruction* it = &program_.instructions[i];
+    const Operand& a = registers_[it->in[0]];
+    const Operand& b = registers_[it->in[1]];
+    const Operand* c = &registers_[it->in[2]];
+    Loop loop = loops_[i];
+    // A pair may write over its own operand, unless that is one block which it reads again and again.
+    if (pairs_[i] && (a.mask != 0 || it->in[0] != it[1].out) && (b.mask != 0 || it->in[1] != it[1].out) &&
+        (a.mask | b.mask) != 0) {
+      loop = pairs_[i];
+      c = &registers_[it[1].in[it[1].in[0] == it->out ? 1 : 0]];
+      ++it;
+      fetch_share(++i);
+    }
+    const int mask = a.mask | b.mask | c->mask;
+    const bool is_direct = direct && i + 1 == total && it->out == program_.results[0] && mask != 0;
+    char* out = is_direct ? static_cast<char*>(direct) : storage(it->out);
+    loop(out, a, b, *c, mask == 0 ? kPadding : static_cast<int>(count_));
+    registers_[it->out] = {out, mask};
   }
 }
 

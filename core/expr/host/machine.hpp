@@ -87,6 +87,7 @@ class Machine {
   } aheads_[kMaxSources];
   Operand registers_[kMaxNodes];
   Loop loops_[kMaxNodes];
+  Loop pairs_[kMaxNodes];  ///< Null, or does an instruction and the next, which alone needs its value.
   Input inputs_[kMaxSources];
   alignas(64) char inline_[kInlineBytes];
 };

@@ -110,6 +110,16 @@ void for_listed(const Runs& runs, Index pitch, const F& f) {
   }
 }
 
+/// Fills each row with one element, in whole vectors.
+template <int Bytes, class T>
+void repeat(T* out, Index pitch, const T* in, const Runs& runs) {
+  constexpr int lanes = Bytes / sizeof(T);
+  for (Index r = 0; r < runs.rows; ++r) {
+    const Vector<T, lanes> value = Vector<T, lanes>{} + in[r * runs.row_stride];
+    for (Index i = 0; i < runs.count; i += lanes) store_vector(out + r * pitch + i, value);
+  }
+}
+
 template <class T>
 struct Gather {
   template <int Bytes>
@@ -129,21 +139,18 @@ struct Gather {
       }
     };
     if constexpr (width <= 8) {
-      if (runs.stride == 0) {
-        using V = Vector<T, Bytes / width>;
+      const auto interleaved = [&](auto count, auto stride) {
         for (Index r = 0; r < runs.rows; ++r) {
-          const V value = V{} + in[r * runs.row_stride];
-          for (Index i = 0; i < runs.count; i += Bytes / width) store_vector(out + r * pitch + i, value);
-        }
-        return;
-      }
-      const auto interleaved = [&](auto count) {
-        for (Index r = 0; r < runs.rows; ++r) {
-          for (Index i = 0; i < count; ++i) out[r * count + i] = in[r + i * runs.stride];
+          for (Index i = 0; i < count; ++i) out[r * count + i] = in[r + i * stride];
         }
       };
+      const auto interleave = [&](auto count) {
+        runs.stride == 0 ? interleaved(count, std::integral_constant<Index, 0>{}) : interleaved(count, runs.stride);
+      };
+      if (runs.row_stride == 1 && pitch == runs.count && if_among<2, 3, 4>(runs.count, interleave)) return;
+      if (runs.stride == 0)
+        return runs.count * width <= 32 ? repeat<16>(out, pitch, in, runs) : repeat<Bytes>(out, pitch, in, runs);
       if (runs.count >= 16 && if_among<-1, 2, 3, 4>(runs.stride, strided)) return;
-      if (runs.row_stride == 1 && pitch == runs.count && if_among<2, 3, 4>(runs.count, interleaved)) return;
       if (runs.row_stride == 1 && try_transpose < T, Bytes == 64 ? 64 : 16 > (out, pitch, in, runs)) return;
     }
     strided(runs.stride);

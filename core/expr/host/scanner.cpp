@@ -47,13 +47,11 @@ struct Loops {
   }
 
   static void prefix_runs(T* out, const T* in, std::uint8_t* heads, Index count) {
-    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
     T total = out[0] = in[0];
     std::uint8_t seen = heads[0];
     for (Index i = 1; i < count; ++i) {
       if constexpr (sizeof(T) <= 8) {  // Heads come at random, so a branch would often miss.
-        const Bits restarts = -Bits{heads[i] != 0};
-        total = bit_cast<T>((bit_cast<Bits>(combine(total, in[i])) & ~restarts) | (bit_cast<Bits>(in[i]) & restarts));
+        total = elementary::choose(heads[i] != 0, in[i], combine(total, in[i]));
       } else {
         total = heads[i] != 0 ? in[i] : combine(total, in[i]);
       }
