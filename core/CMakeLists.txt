@@ -11,4 +11,5 @@ jfire_host_sources(
   ops/scan.cpp ops/sort.cpp ops/statistics.cpp
   ops/host/compress.cpp ops/host/extremes.cpp ops/host/sort.cpp ops/host/tally.cpp)
 
-set_source_files_properties(expr/host/functions.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+set_source_files_properties(expr/host/functions.cpp PROPERTIES COMPILE_OPTIONS
+  "-ffp-contract=fast;$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns>;$<$<CXX_COMPILER_ID:GNU>:-fsched-pressure>")

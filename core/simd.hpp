@@ -80,7 +80,7 @@ auto vectorised() {
 }
 
 [[gnu::always_inline]] inline void prefetch(const void* address) {
-  __builtin_prefetch(address, 0, 3);
+  __builtin_prefetch(address);
   asm volatile("");  // GCC drops loops and functions that do nothing but prefetch.
 }
 

@@ -76,10 +76,15 @@ JFIRE_HD T exp(T x) {
   return scaled * choose(x < -limit, T{0}, e.power_of_two(e.n - half));
 }
 
+template <class T>
+JFIRE_HD bool is_usual(T x) {
+  return (x > 0) & (x < kInfinity<T>);
+}
+
 /// One of the logarithms, given only positive finite numbers.
 template <class T, class Log>
 JFIRE_HD T logarithm(T x, Log log) {
-  const bool usual = (x > 0) & (x < kInfinity<T>);
+  const bool usual = is_usual(x);
   const T unusual = x == 0 ? -kInfinity<T> : x < 0 ? kNaN<T> : x;
   return choose(usual, log(choose(usual, x, T{1})), unusual);
 }
@@ -99,16 +104,34 @@ JFIRE_HD T log10(T x) {
   return logarithm(x, [](T usual) { return std::log10(usual); });
 }
 
+/// To 1e-11, for a positive normal number: from x = 2^n * m with m near 1, and log m = 2 atanh((m - 1) / (m + 1)).
+JFIRE_HD double rough_log(double x) {
+  const auto n = static_cast<std::int64_t>(bit_cast<std::uint64_t>(x) - bit_cast<std::uint64_t>(0.7071)) >> 52;
+  const auto m = bit_cast<double>(bit_cast<std::uint64_t>(x) - (static_cast<std::uint64_t>(n) << 52));
+  const double s = (m - 1) / (m + 1);
+  return static_cast<std::int32_t>(n) * 0.6931471805599453 +
+         s * polynomial(s * s, 2.0, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13);
+}
+
+/// For a positive finite base.
+template <class T>
+JFIRE_HD T usual_pow(T base, T y) {
+  if constexpr (sizeof(T) == 8) {
+    return std::pow(base, y);
+  } else {
+    const double exponent = y * rough_log(base);
+    const auto high = static_cast<T>(exponent - 0x1p-17);  // Not rounded up, which could overflow.
+    const T low = choose(std::fabs(high) < 200, static_cast<T>(exponent - high), T{0});
+    return choose((y == 1) | (base == 1), base, choose(y == 0, T{1}, exp(high) * (1 + low)));
+  }
+}
+
 template <class T>
 JFIRE_HD T pow(T x, T y) {
   const T base = std::fabs(x);
-  T magnitude;
-  if constexpr (sizeof(T) == 4) {
-    magnitude = static_cast<T>(exp(y * log(static_cast<double>(base))));
-  } else {
-    magnitude = choose(base == 0, y > 0 ? T{0} : y < 0 ? kInfinity<T> : y, std::pow(choose(base == 0, T{1}, base), y));
-  }
-  magnitude = choose((y == 0) | (x == 1) | ((base == 1) & !is_nan(y)), T{1}, magnitude);
+  const T growth = base == 0 ? -y : y * base;  // For an unusual base, only its sign matters.
+  const T unusual = y == 0 ? T{1} : growth > 0 ? kInfinity<T> : growth < 0 ? T{0} : kNaN<T>;
+  const T magnitude = choose(is_usual(base), usual_pow(choose(is_usual(base), base, T{1}), y), unusual);
   const bool whole = std::trunc(y) == y;
   const bool odd = whole & (std::trunc(y / 2) != y / 2);
   return choose((x < 0) & (base < kInfinity<T>)&!whole, kNaN<T>, choose(odd, std::copysign(magnitude, x), magnitude));
@@ -125,7 +148,7 @@ JFIRE_HD T hypot(T x, T y) {
   return choose((std::fabs(x) == kInfinity<T>) | (std::fabs(y) == kInfinity<T>), kInfinity<T>, length);
 }
 
-/// In f32 it avoids the library's table, whose gathers cost more than the arithmetic here.
+/// In f32 it avoids the library's table, whose gathers are slow on many processors.
 template <class T>
 JFIRE_HD T erf(T x) {
   if constexpr (sizeof(T) == 8) {

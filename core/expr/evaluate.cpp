@@ -11,13 +11,21 @@ namespace {
 
 bool needs_work(const Node& node) { return node.elements() > 0 && (!node.is_load() || node.rearranged); }
 
+/// What it costs to produce a node from its operands. A transpose or a lookup reads all over its buffer.
+int own_cost(const Node& node) {
+  if (node.kind == Kind::operation) return info(node.op).cost;
+  if (!node.is_load() || !node.rearranged) return node.cost;
+  const Axis& first = node.layout.axes[0];
+  const bool scattered = first.table || (node.shape[0] > 1 && std::abs(first.stride) > 1);
+  return scattered && node.bytes() <= 2 * node.buffer->bytes ? kCostly / 2 : 0;
+}
+
 /// The uppermost node that the caller holds and whose work has been repeated enough to be worth keeping.
 Node* worth_keeping(const Graph& graph, const Output* outputs, int count, bool stores_outputs) {
   int wasted[kMaxNodes];
   Node* found = nullptr;
   for (Node* node : graph) {
-    const int own = node->kind == Kind::operation ? info(node->op).cost : node->cost;
-    int total = own * greater(node->fusions - 1, 0);
+    int total = node->fusions > 1 ? own_cost(*node) * (node->fusions - 1) : 0;
     for (const Array& operand : node->operands) total += operand ? wasted[operand->place] : 0;
     wasted[node->place] = lesser(total, kCostly);
     if (total < kCostly || node->handles == 0 || node->bytes() > physical_bytes() / 8) continue;
@@ -34,7 +42,7 @@ Graph graph_of(const Output* outputs, int count) {
 }
 
 void build(Program& program, const Graph& graph, const Shape& shape, const Output* outputs, int count) {
-  for (Node* node : graph) node->fusions += node->cost > 0 && node->fusions < kCostly * 2;
+  for (Node* node : graph) node->fusions += node->fusions < kCostly * 2;
   compile(program, graph, shape, outputs, count);
 }
 

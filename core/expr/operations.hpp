@@ -101,6 +101,7 @@ struct Row;
 #define JFIRE_ROW(name, arity, types, cost, body)           \
   template <>                                               \
   struct Row<Op::name> {                                    \
+    static constexpr Op kOp = Op::name;                     \
     static constexpr int kCost = cost;                      \
     static constexpr TypeSet kTypes = types;                \
     template <class T>                                      \

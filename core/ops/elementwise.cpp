@@ -90,7 +90,7 @@ Array power(const Array& base, const Array& exponent) {
     const auto n = value_of<double>(exponent->type, exponent->value);
     const Array x = cast(base, type);
     if (n == 1) return x;
-    if (n >= 2 && n <= 7 && n == std::trunc(n)) {
+    if (n >= 2 && n <= 5 && n == std::trunc(n)) {
       const Array half = power(x, constant(std::trunc(n / 2), type));
       return std::fmod(n, 2) == 0 ? half * half : half * half * x;
     }

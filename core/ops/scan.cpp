@@ -3,9 +3,9 @@
 #include "core/error.hpp"
 #include "core/expr/evaluate.hpp"
 #include "core/expr/evaluator.hpp"
+#include "core/expr/views.hpp"
 #include "core/ops/create.hpp"
 #include "core/ops/elementwise.hpp"
-#include "core/ops/index.hpp"
 #include "core/ops/kernels/kernels.hpp"
 #include "core/ops/rearrange.hpp"
 #include "core/ops/reduce.hpp"
@@ -64,7 +64,7 @@ std::pair<Array, Array> reduce_by_key(Op op, const Array& keys, const Array& val
   const Array list = flat(keys);
   const Array heads = run_starts(list, 0);
   const Array starts = where(heads, s64);
-  const Array present = lookup(list, starts, 0);
+  const Array present = compress(list, truth(heads));
   if (values->elements() == 0) return {present, make_empty(result, values->shape.with(axis, starts->elements()))};
 
   // Long runs are folded in pieces first, which shares them among threads and keeps sums accurate.

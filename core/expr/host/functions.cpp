@@ -1,4 +1,5 @@
-// The loops of the functions. Only this file is compiled to fuse multiplications with additions.
+// The loops of the functions. Only this file is compiled to fuse multiplications with additions, and to interleave
+// independent steps.
 #include "core/expr/host/row_loop.hpp"
 
 namespace jfire::host {
