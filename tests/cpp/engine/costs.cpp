@@ -81,6 +81,12 @@ TEST_F(Cost, ACostlyExpressionThatIsHeldIsNotComputedForever) {
   EXPECT_EQ(costs_of([&] { evaluated(costly); }).launches, 0);
 }
 
+TEST_F(Cost, ATransposeThatIsReadAgainAndAgainIsStored) {
+  const Array turned = call(af_transpose, a, false);
+  for (int use = 0; use < 4; ++use) evaluated(turned + use);
+  EXPECT_EQ(costs_of([&] { evaluated(turned); }).launches, 0);
+}
+
 TEST_F(Cost, AReductionOfAChainAllocatesNothingOfItsSize) {
   for (const auto reduce : {af_sum, af_product, af_min, af_max, af_all_true, af_any_true, af_count}) {
     for (const int axis : {0, 1}) {
