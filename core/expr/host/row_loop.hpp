@@ -57,11 +57,13 @@ struct RowLoop {
       const T* a = left.next();
       const T* b = right.next();
       for_lanes<lanes>([&](int j) {
-        Result values[ways];
-#pragma GCC unroll 4
-        for (int w = 0; w < ways; ++w) values[w] = Row::apply(a[j + w * lanes], b[j + w * lanes]);
-#pragma GCC unroll 4
-        for (int w = 0; w < ways; ++w) result[j + w * lanes] = values[w];
+        if constexpr (ways == 1) {
+          result[j] = Row::apply(a[j], b[j]);
+        } else {
+          const auto value = [&](int way) { return Row::apply(a[j + way * lanes], b[j + way * lanes]); };
+          const Result v0 = value(0), v1 = value(1), v2 = value(2), v3 = value(3);
+          result[j] = v0, result[j + lanes] = v1, result[j + 2 * lanes] = v2, result[j + 3 * lanes] = v3;
+        }
       });
     }
   }
