@@ -20,6 +20,20 @@ bool trails(const Program& program, const Source& source) {
   return false;
 }
 
+/// Whether a source is read from beyond the caches.
+bool is_far(const Program& program, const Source& source) {
+  return source.limit - source.data > cache_bytes() / 4 && !trails(program, source);
+}
+
+/// Whether the program waits for memory rather than for its instructions. Then short tiles, prefetched further ahead,
+/// keep the memory busier.
+bool waits_for_memory(const Program& program) {
+  if (program.instruction_count == 0 || program.shape.elements() * program.widest < cache_bytes() / 2) return false;
+  int streams = 0;
+  for (int s = 0; s < program.source_count; ++s) streams += is_far(program, program.sources[s]);
+  return program.instruction_count <= streams;
+}
+
 Loop pair_at(const Program& program, int i) {
   if (i + 1 == program.instruction_count || !program.instructions[i].feeds_next_alone) return nullptr;
   const Instruction& first = program.instructions[i];
@@ -32,7 +46,8 @@ Loop pair_at(const Program& program, int i) {
 
 Index tile_length(const Program& program) {
   const int temporaries = program.register_count - program.source_count;
-  return greater<Index>((temporaries > 6 ? kTileBytes / 2 : kTileBytes) / program.widest, 2 * kPadding);
+  return greater<Index>((temporaries > 6 || waits_for_memory(program) ? kTileBytes / 2 : kTileBytes) / program.widest,
+                        2 * kPadding);
 }
 
 Machine::Machine(const Program& program, Index capacity)
@@ -41,6 +56,7 @@ Machine::Machine(const Program& program, Index capacity)
       capacity_(capacity),
       // Random words come in whole groups, which may begin before a tile and end after it.
       pitch_((round_up(capacity, kPadding) + kPadding) * program.widest + kGroupWords * 4 + kLine),
+      lead_(waits_for_memory(program) ? kTileBytes / 2 : 0),
       share_(program.instruction_count > 1 ? 65536 / program.instruction_count + 1 : 65536) {
   if (pitch_ * program.register_count > kInlineBytes) {
     heap_.reset(new char[pitch_ * program.register_count + kLine]);
@@ -66,7 +82,7 @@ Machine::Machine(const Program& program, Index capacity)
     input.is_plain = source.kind != Kind::random && source.mapping.is_plain();
     input.last_in_place =
         source.kind == Kind::load ? ((source.limit - source.data) >> __builtin_ctz(width)) - kPadding : INT64_MIN;
-    input.prefetches = source.limit - source.data > cache_bytes() / 4 && !trails(program, source);
+    input.prefetches = is_far(program, source);
     input.has_walk = false;
   }
 }
@@ -98,7 +114,8 @@ inline char* Machine::room_for(const Input& input, void* direct) const {
   input.held = 0;
   const char* in = input.source->data + (input.source->data ? offset * input.width : 0);
   if (input.prefetches && ahead != 0 && stride > 0 && stride * input.width <= kLine) {
-    aheads_[ahead_count_++] = {in + ahead * stride * input.width, count_ * stride * input.width};
+    aheads_[ahead_count_++] = {in + ahead * stride * input.width + (ahead == count_ ? lead_ : 0),
+                               count_ * stride * input.width};
   }
   if (stride == 1 && offset + count_ <= input.last_in_place) {
     registers_[input.reg] = {in, -1};

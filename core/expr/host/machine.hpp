@@ -79,6 +79,7 @@ class Machine {
   Index count_ = 0;
   int input_count_ = 0;
   int ahead_count_ = 0;
+  Index lead_;   ///< Bytes to prefetch further ahead than asked.
   Index share_;  ///< 65536 divided by the number of instructions.
   std::unique_ptr<char[]> heap_;
   struct {
