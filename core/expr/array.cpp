@@ -33,9 +33,11 @@ void add_up_operands(Node& node) {
   }
 }
 
+/// A buffer with many readers counts as held: evaluating one of them would not free it.
 bool is_held(const Buffer& buffer) {
+  int count = 0;
   for (const Node* reader = buffer.readers; reader; reader = reader->next_reader) {
-    if (reader->handles > 0) return true;
+    if (reader->handles > 0 || ++count > kMaxNodes) return true;
   }
   return false;
 }

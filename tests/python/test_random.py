@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from checks import refuses, same
 from client import Error, Seq, call
-from elements import COMPLEX, FLOATS, INTEGERS, TYPES, b8, component, f16, f32, f64, u8
+from elements import COMPLEX, FLOATS, INTEGERS, TYPES, b8, component, f16, f32, f64, u8, u32
 from samples import EMPTY, SMALL, four, over_types
 from scipy import stats
 
@@ -133,3 +133,9 @@ def test_bad_arguments():
     refuses(Error.TYPE, "af_randn", (3,), INTEGERS[0])
     refuses(Error.ARG, "af_create_random_engine", 5, 1)
     refuses(Error.ARG, "af_random_uniform", (3,), f32, None)
+
+
+def test_philox_gives_its_published_answer():
+    """Counter 0 and key 0, whose four words lie 16 apart in the stream."""
+    words = draws("af_random_uniform", u32, PHILOX, 0, 64)[::16]
+    assert words.tolist() == [0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8]
