@@ -85,25 +85,6 @@ void store_elements(const Program& program) {
       });
 }
 
-/// The parts of a lane are interleaved, so that neighbouring threads read neighbouring elements.
-void reduce_parts(const Program& program, const Reduction& job) {
-  const Lanes in = job.lanes;
-  const Shape out{{in.inner, job.parts, in.outer, 1}};
-  const Type code = code_type(job.op, job.accumulator);
-  for_each(
-      "jfire::reduce", out.elements(), work_of(program) * in.length / job.parts, KOKKOS_LAMBDA(Index thread) {
-        const Shape at = out.position_of(thread);
-        Scalar registers[kMaxNodes];
-        Scalar total{};
-        for (Index k = at[1]; k < in.length; k += job.parts) {
-          interpret(program, program.shape.position_of(at[0] + in.inner * (k + in.length * at[2])), registers);
-          const Scalar value = cast(program.outputs[0].type, job.accumulator, registers[program.results[0]]);
-          total = k == at[1] ? value : step(job.op, code, job.accumulator, total, value, value);
-        }
-        put(job.result, job.out, thread, cast(job.accumulator, job.result, total));
-      });
-}
-
 /// The fold of a stretch of a lane.
 struct Running {
   Scalar total;
@@ -116,6 +97,29 @@ struct Running {
     any = true;
   }
 };
+
+/// The parts of a lane are interleaved, so that neighbouring threads read neighbouring elements.
+void reduce_parts(const Program& program, const Reduction& job) {
+  const Lanes in = job.lanes;
+  const Shape out{{in.inner, job.parts, in.outer, 1}};
+  const Type code = code_type(job.op, job.accumulator);
+  for_each(
+      "jfire::reduce", out.elements(), work_of(program) * in.length / job.parts, KOKKOS_LAMBDA(Index thread) {
+        const Shape at = out.position_of(thread);
+        Scalar registers[kMaxNodes];
+        Running all{};
+        for (Index k = at[1]; k < in.length;) {
+          Running some{};  // Sums of short runs round less than one long run.
+          for (int n = 0; n < 32 && k < in.length; ++n, k += job.parts) {
+            interpret(program, program.shape.position_of(at[0] + in.inner * (k + in.length * at[2])), registers);
+            some.extend(job.op, code,
+                        {cast(program.outputs[0].type, job.accumulator, registers[program.results[0]]), true, false});
+          }
+          all.extend(job.op, code, some);
+        }
+        put(job.result, job.out, thread, cast(job.accumulator, job.result, all.total));
+      });
+}
 
 /// Folds each part of each lane, then passes the folds along the lane, then goes through the parts again.
 void scan_parts(const Program& program, const Scan& job) {
