@@ -12,4 +12,4 @@ jfire_host_sources(
   ops/host/compress.cpp ops/host/extremes.cpp ops/host/sort.cpp ops/host/tally.cpp)
 
 set_source_files_properties(expr/host/functions.cpp PROPERTIES COMPILE_OPTIONS
-  "-ffp-contract=fast;$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns>;$<$<CXX_COMPILER_ID:GNU>:-fsched-pressure>")
+  "-ffp-contract=fast;$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns>")
