@@ -64,14 +64,11 @@ Array read(af_array in, dim_t ndims, const T* indices) {
 template <class T>
 void write(af_array* out, af_array lhs, dim_t ndims, const T* indices, af_array rhs) {
   NON_NULL(out);
-  Array result;
-  {
-    const Array target = indexed(lhs, "lhs", ndims);
-    const Selection selection = selection_from(target->shape, ndims, indices);
-    Array value = ARRAY(rhs);
-    if (ndims == 1 && value->elements() == selection[0].count()) value = flat(value);
-    result = reshape(assign(target, selection, value), PEEK(lhs)->shape);
-  }
+  const Array target = indexed(lhs, "lhs", ndims);
+  const Selection selection = selection_from(target->shape, ndims, indices);
+  Array value = ARRAY(rhs);
+  if (ndims == 1 && value->elements() == selection[0].count()) value = flat(value);
+  Array result = reshape(assign(target, selection, value), PEEK(lhs)->shape);
   if (*out == lhs) {
     rebind(lhs, std::move(result));
   } else {

@@ -63,11 +63,8 @@ af_err jf_unique(af_array* values, af_array* counts, af_array* inverse, af_array
     const Array a = ARRAY(in);
     const Array sorted = sort(flat(a), 0, true);
     const Array found = distinct(sorted);
-    const auto run_lengths = [&] {
-      return difference(join({where(run_starts(sorted, 0), s64), constant(a->elements(), s64)}, 0), 0);
-    };
     publish({{values, found},
-             {counts, counts ? run_lengths() : Array()},
+             {counts, counts ? run_lengths(where(run_starts(sorted, 0), s64), a->elements()) : Array()},
              {inverse, inverse ? insertion_points(found, a, false) : Array()}});
   });
 }

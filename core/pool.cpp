@@ -87,7 +87,7 @@ Block* Pool::allocate(Index bytes) {
   block->bytes = bytes;
   block->data = static_cast<char*>(memory);
   if (is_huge(bytes)) {
-    block->data += floor_mod(-reinterpret_cast<Index>(memory), kHugePage);
+    block->data += bytes_to_boundary(memory, kHugePage);
     madvise(block->data, bytes, MADV_HUGEPAGE);
     block->data += colour_++ * 5 % 16 * 256;  // Arrays that are read together should not share cache sets.
   }

@@ -169,4 +169,9 @@ JFIRE_HD constexpr Index floor_mod(Index a, Index b) {
   return rest < 0 ? rest + b : rest;
 }
 
+/// The bytes from an address up to the next multiple of `alignment`.
+inline Index bytes_to_boundary(const void* address, Index alignment) {
+  return floor_mod(-reinterpret_cast<Index>(address), alignment);
+}
+
 }  // namespace jfire

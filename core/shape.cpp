@@ -17,6 +17,13 @@ bool Shape::is_vector() const {
   return long_axes <= 1;
 }
 
+bool Shape::stretches_to(const Shape& other) const {
+  for (int a = 0; a < kRank; ++a) {
+    if (extents[a] != 1 && extents[a] != other[a]) return false;
+  }
+  return true;
+}
+
 Lanes lanes_of(const Shape& shape, int axis) {
   if (axis == kAllAxes) return {1, shape.elements(), 1};
   Lanes lanes{1, shape[axis], 1};

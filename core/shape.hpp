@@ -35,6 +35,9 @@ struct Shape {
   /// Whether at most one axis is longer than 1.
   bool is_vector() const;
 
+  /// Whether each extent is the other shape's, or 1.
+  bool stretches_to(const Shape& other) const;
+
   Shape with(int axis, Index extent) const {
     Shape result = *this;
     result[axis] = extent;

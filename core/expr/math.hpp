@@ -160,7 +160,7 @@ JFIRE_HD Index mirror(Index position, Index extent) {
 /// An unsigned number that sorts as the value does, with -0 before 0 and every NaN last.
 template <class T>
 JFIRE_HD auto to_key(T a) {
-  using Key = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  using Key = elementary::Bits<T>;
   constexpr Key top = Key{1} << (8 * sizeof(T) - 1);
   const auto bits = bit_cast<Key>(a);
   return is_nan(a) ? ~Key{0} : bits ^ (bits >= top ? ~Key{0} : top);

@@ -28,10 +28,8 @@ Array fitted(const Array& value, const Shape& region) {
   if (value->elements() == region.elements() && value->shape.is_vector() && region.is_vector()) {
     return reshape(value, region);
   }
-  for (int a = 0; a < kRank; ++a) {
-    require(value->shape[a] == region[a] || value->shape[a] == 1, AF_ERR_SIZE, "a value of shape ", value->shape,
-            " does not fit a selection of shape ", region);
-  }
+  require(value->shape.stretches_to(region), AF_ERR_SIZE, "a value of shape ", value->shape,
+          " does not fit a selection of shape ", region);
   return value;
 }
 

@@ -49,6 +49,8 @@ Array difference(const Array& a, int axis) {
   return slice(a, axis, {1, 1, count}) - slice(a, axis, {0, 1, count});
 }
 
+Array run_lengths(const Array& starts, Index length) { return difference(join({starts, constant(length, s64)}, 0), 0); }
+
 Array where(const Array& a, Type type) {
   if (a->elements() == 0) return make_empty(type);
   const bool fits = type == s64 || a->elements() - 1 <= UINT32_MAX;
@@ -71,8 +73,7 @@ std::pair<Array, Array> reduce_by_key(Op op, const Array& keys, const Array& val
   constexpr Index kPiece = 4096;
   const Array terms = cast(values, arithmetic_type(values->type));
   const bool has_long_runs =
-      length > kPiece &&
-      number<Index>(reduce(Op::max, difference(join({starts, constant(length, s64)}, 0), 0), 0, s64)) > kPiece;
+      length > kPiece && number<Index>(reduce(Op::max, run_lengths(starts, length), 0, s64)) > kPiece;
   if (!has_long_runs) return {present, cast(fold_groups(op, terms, axis, starts), result)};
   const Array place = positions(list->shape);
   const Array pieces = where(heads | is_zero(binary(Op::bit_and_, place, constant(kPiece - 1, place->type))), s64);

@@ -17,6 +17,9 @@ Array difference(const Array& a, int axis);
 /// Whether each element is the first of a run of equal ones along the axis. NaN equals NaN here.
 Array run_starts(const Array& a, int axis);
 
+/// The lengths of the runs that begin at `starts`, an s64 vector, among `length` elements.
+Array run_lengths(const Array& starts, Index length);
+
 /// The flat positions of the elements that are not zero, as u32 or s64.
 Array where(const Array& a, Type type);
 

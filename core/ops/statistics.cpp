@@ -18,10 +18,8 @@ Type statistic_type(Type type) { return type == s64 || type == u64 ? f64 : float
 
 Population::Population(const Array& values, int axis, const Array& weights) : values_(values), axis_(axis) {
   if (weights) {
-    for (int a = 0; a < kRank; ++a) {
-      require(weights->shape[a] == 1 || weights->shape[a] == values->shape[a], AF_ERR_ARG, "weights of shape ",
-              weights->shape, " do not fit values of shape ", values->shape);
-    }
+    require(weights->shape.stretches_to(values->shape), AF_ERR_ARG, "weights of shape ", weights->shape,
+            " do not fit values of shape ", values->shape);
     require(!is_complex(weights->type), AF_ERR_ARG, "weights cannot be ", name_of(weights->type));
     const Shape lane = axis == kAllAxes ? values->shape : weights->shape.with(axis, values->shape[axis]);
     total_weight_ =

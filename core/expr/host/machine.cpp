@@ -60,7 +60,7 @@ Machine::Machine(const Program& program, Index capacity)
       share_(program.instruction_count > 1 ? 65536 / program.instruction_count + 1 : 65536) {
   if (pitch_ * program.register_count > kInlineBytes) {
     heap_.reset(new char[pitch_ * program.register_count + kLine]);
-    storage_ = heap_.get() + floor_mod(-reinterpret_cast<Index>(heap_.get()), kLine);
+    storage_ = heap_.get() + bytes_to_boundary(heap_.get(), kLine);
   }
   for (int i = 0; i < program.instruction_count; ++i) {
     const Instruction& it = program.instructions[i];

@@ -230,7 +230,7 @@ void stream_line(char* out, const char* in, Width) {
 struct Stream {
   template <int Bytes>
   static void run(char* out, const char* in, Index bytes) {
-    Index done = lesser(floor_mod(-reinterpret_cast<Index>(out), 64), bytes);
+    Index done = lesser(bytes_to_boundary(out, 64), bytes);
     if (done > 0) copy_rows<Bytes>(spaced_rows(out, 0), spaced_rows(in, 0), done, 1);
     for (; done + 64 <= bytes; done += 64) stream_line(out + done, in + done, std::integral_constant<int, Bytes>{});
     if (done < bytes) copy_rows<Bytes>(spaced_rows(out + done, 0), spaced_rows(in + done, 0), bytes - done, 1);

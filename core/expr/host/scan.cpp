@@ -32,7 +32,7 @@ class Rows {
       : width_(width_of(program.type())),
         heads_at_(program.output_count > 1 ? (count + kPadding) * width_ : 0),
         memory_(new char[(count + kPadding) * (width_ + 1) + 64]),
-        first_(memory_.get() + floor_mod(-reinterpret_cast<Index>(memory_.get()), 64)) {}
+        first_(memory_.get() + bytes_to_boundary(memory_.get(), 64)) {}
 
   char* values(Index at = 0) const { return first_ + at * width_; }
   std::uint8_t* heads(Index at = 0) const {
