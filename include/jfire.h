@@ -122,3 +122,7 @@ AFAPI af_err jf_write_matrix_market(const char* path, af_array in, jf_symmetry s
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

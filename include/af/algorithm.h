@@ -176,3 +176,7 @@ AFAPI af_err af_set_intersect(af_array* out, af_array first, af_array second, bo
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

@@ -230,3 +230,7 @@ AFAPI af_err af_isnan(af_array* out, af_array in);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

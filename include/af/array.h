@@ -110,3 +110,7 @@ AFAPI af_err af_get_scalar(void* output_value, af_array arr);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

@@ -29,3 +29,7 @@ AFAPI af_err af_get_device_id(int* device, af_array in);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

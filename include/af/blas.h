@@ -32,3 +32,7 @@ AFAPI af_err af_transpose_inplace(af_array in, bool conjugate);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

@@ -31,3 +31,7 @@ using cfloat = af_cfloat;
 using cdouble = af_cdouble;
 }  // namespace af
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <af/cxx/complex.hpp>
+#endif

@@ -33,3 +33,15 @@ AFAPI af_err afcu_cublasSetMathMode(cublasMath_t mode);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+
+namespace afcu {
+
+inline cudaStream_t getStream(int id) { return jf::detail::ask(afcu_get_stream, id); }
+inline int getNativeId(int id) { return jf::detail::ask(afcu_get_native_id, id); }
+inline void setNativeId(int nativeId) { jf::detail::check(afcu_set_native_id(nativeId)); }
+
+}  // namespace afcu
+#endif

@@ -107,3 +107,7 @@ AFAPI af_err af_pad(af_array* out, af_array in, unsigned begin_ndims, const dim_
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

@@ -113,3 +113,7 @@ AFAPI af_err af_get_kernel_cache_directory(size_t* length, char* path);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

@@ -28,3 +28,7 @@ AFAPI af_err af_block_event(af_event eventHandle);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

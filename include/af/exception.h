@@ -17,3 +17,7 @@ AFAPI const char* af_err_to_string(af_err err);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

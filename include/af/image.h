@@ -15,3 +15,7 @@ AFAPI af_err af_histogram(af_array* out, af_array in, unsigned nbins, double min
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

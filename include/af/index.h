@@ -53,3 +53,7 @@ AFAPI af_err af_release_indexers(af_index_t* indexers);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

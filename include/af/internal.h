@@ -35,3 +35,7 @@ AFAPI af_err af_get_allocated_bytes(size_t* bytes, af_array arr);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

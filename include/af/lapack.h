@@ -65,3 +65,7 @@ AFAPI af_err af_is_lapack_available(bool* out);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

@@ -63,3 +63,7 @@ AFAPI af_err af_get_seed(unsigned long long* seed);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

@@ -24,3 +24,7 @@ AFAPI af_seq af_make_seq(double begin, double end, double step);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <af/cxx/seq.hpp>
+#endif

@@ -49,3 +49,7 @@ AFAPI af_err af_sparse_get_storage(af_storage* out, af_array in);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

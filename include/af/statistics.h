@@ -82,3 +82,7 @@ AFAPI af_err af_topk(af_array* values, af_array* indices, af_array in, int k, in
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

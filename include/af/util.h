@@ -35,3 +35,7 @@ AFAPI af_err af_set_enable_stacktrace(int is_enabled);
 #ifdef __cplusplus
 }
 #endif
+
+#if defined(__cplusplus) && !defined(AFDLL)
+#include <arrayfire.h>
+#endif

@@ -1,0 +1,127 @@
+/// @file
+/// Operators, and the functions of <af/arith.h>.
+#pragma once
+
+#include <af/cxx/array.hpp>
+
+namespace jf {
+namespace detail {
+
+/// A number as the other operand of `a` in arithmetic, in a comparison and in a named function.
+inline af::array operand(const Number& x, const af::array& a) { return single(x, x.beside(a.type())); }
+inline af::array compared(const Number& x, const af::array& a) { return single(x, x.exact_beside(a.type())); }
+inline af::array argument(const Number& x, const af::array& a) {
+  const af_dtype type = x.exact_beside(a.type());
+  return single(x, is_complex(x.type) || !is_complex(type) ? type : type == c32 ? f32 : f64);
+}
+
+}  // namespace detail
+}  // namespace jf
+
+namespace af {
+
+#define JF_UNARY(name, function) \
+  inline array name(const array& in) { return jf::detail::make(function, in); }
+#define JF_BINARY(name, function, Scalar, convert)                                                             \
+  inline array name(const array& lhs, const array& rhs) { return jf::detail::make(function, lhs, rhs, true); } \
+  inline array name(const array& lhs, const Scalar& rhs) { return name(lhs, jf::detail::convert(rhs, lhs)); }  \
+  inline array name(const Scalar& lhs, const array& rhs) { return name(jf::detail::convert(lhs, rhs), rhs); }
+#define JF_OPERATOR(op, function) JF_BINARY(operator op, function, jf::detail::Number, operand)
+#define JF_COMPARISON(op, function) JF_BINARY(operator op, function, jf::detail::Number, compared)
+#define JF_FUNCTION(name, function) JF_BINARY(name, function, jf::detail::Number, argument)
+
+JF_OPERATOR(+, af_add)
+JF_OPERATOR(-, af_sub)
+JF_OPERATOR(*, af_mul)
+JF_OPERATOR(/, af_div)
+JF_OPERATOR(%, af_mod)
+JF_OPERATOR(&, af_bitand)
+JF_OPERATOR(|, af_bitor)
+JF_OPERATOR(^, af_bitxor)
+JF_OPERATOR(<<, af_bitshiftl)
+JF_OPERATOR(>>, af_bitshiftr)
+
+JF_COMPARISON(==, af_eq)
+JF_COMPARISON(!=, af_neq)
+JF_COMPARISON(<, af_lt)
+JF_COMPARISON(<=, af_le)
+JF_COMPARISON(>, af_gt)
+JF_COMPARISON(>=, af_ge)
+JF_COMPARISON(&&, af_and)
+JF_COMPARISON(||, af_or)
+
+JF_FUNCTION(rem, af_rem)
+JF_FUNCTION(mod, af_mod)
+JF_FUNCTION(hypot, af_hypot)
+JF_FUNCTION(atan2, af_atan2)
+JF_FUNCTION(root, af_root)
+JF_FUNCTION(pow, af_pow)
+JF_FUNCTION(complex, af_cplx2)
+
+// These take a double, since an int after the array is the axis of a reduction.
+JF_BINARY(min, af_minof, double, argument)
+JF_BINARY(max, af_maxof, double, argument)
+
+JF_UNARY(abs, af_abs)
+JF_UNARY(arg, af_arg)
+JF_UNARY(sign, af_sign)
+JF_UNARY(round, af_round)
+JF_UNARY(trunc, af_trunc)
+JF_UNARY(floor, af_floor)
+JF_UNARY(ceil, af_ceil)
+JF_UNARY(sin, af_sin)
+JF_UNARY(cos, af_cos)
+JF_UNARY(tan, af_tan)
+JF_UNARY(asin, af_asin)
+JF_UNARY(acos, af_acos)
+JF_UNARY(atan, af_atan)
+JF_UNARY(sinh, af_sinh)
+JF_UNARY(cosh, af_cosh)
+JF_UNARY(tanh, af_tanh)
+JF_UNARY(asinh, af_asinh)
+JF_UNARY(acosh, af_acosh)
+JF_UNARY(atanh, af_atanh)
+JF_UNARY(real, af_real)
+JF_UNARY(imag, af_imag)
+JF_UNARY(conjg, af_conjg)
+JF_UNARY(pow2, af_pow2)
+JF_UNARY(sigmoid, af_sigmoid)
+JF_UNARY(exp, af_exp)
+JF_UNARY(expm1, af_expm1)
+JF_UNARY(erf, af_erf)
+JF_UNARY(erfc, af_erfc)
+JF_UNARY(log, af_log)
+JF_UNARY(log1p, af_log1p)
+JF_UNARY(log10, af_log10)
+JF_UNARY(log2, af_log2)
+JF_UNARY(sqrt, af_sqrt)
+JF_UNARY(rsqrt, af_rsqrt)
+JF_UNARY(cbrt, af_cbrt)
+JF_UNARY(factorial, af_factorial)
+JF_UNARY(tgamma, af_tgamma)
+JF_UNARY(lgamma, af_lgamma)
+JF_UNARY(iszero, af_iszero)
+JF_UNARY(isInf, af_isinf)
+JF_UNARY(isNaN, af_isnan)
+JF_UNARY(complex, af_cplx)
+
+#undef JF_FUNCTION
+#undef JF_COMPARISON
+#undef JF_OPERATOR
+#undef JF_BINARY
+#undef JF_UNARY
+
+inline array clamp(const array& in, const array& lo, const array& hi) {
+  return jf::detail::make(af_clamp, in, lo, hi, true);
+}
+inline array clamp(const array& in, const array& lo, const jf::detail::Number& hi) {
+  return clamp(in, lo, jf::detail::argument(hi, in));
+}
+inline array clamp(const array& in, const jf::detail::Number& lo, const array& hi) {
+  return clamp(in, jf::detail::argument(lo, in), hi);
+}
+inline array clamp(const array& in, const jf::detail::Number& lo, const jf::detail::Number& hi) {
+  return clamp(in, jf::detail::argument(lo, in), hi);
+}
+
+}  // namespace af

@@ -1,0 +1,41 @@
+/// @file
+/// The functions of <af/blas.h>.
+#pragma once
+
+#include <af/cxx/results.hpp>
+
+namespace af {
+
+inline array matmul(const array& lhs, const array& rhs, matProp optLhs = AF_MAT_NONE, matProp optRhs = AF_MAT_NONE) {
+  return jf::detail::make(af_matmul, lhs, rhs, optLhs, optRhs);
+}
+inline array matmulNT(const array& lhs, const array& rhs) { return matmul(lhs, rhs, AF_MAT_NONE, AF_MAT_TRANS); }
+inline array matmulTN(const array& lhs, const array& rhs) { return matmul(lhs, rhs, AF_MAT_TRANS, AF_MAT_NONE); }
+inline array matmulTT(const array& lhs, const array& rhs) { return matmul(lhs, rhs, AF_MAT_TRANS, AF_MAT_TRANS); }
+
+/// A chain is grouped so that its last intermediate product is the smaller one.
+inline array matmul(const array& a, const array& b, const array& c) {
+  return a.dims(0) * b.dims(1) < b.dims(0) * c.dims(1) ? matmul(matmul(a, b), c) : matmul(a, matmul(b, c));
+}
+inline array matmul(const array& a, const array& b, const array& c, const array& d) {
+  return a.dims(0) * c.dims(1) < b.dims(0) * d.dims(1) ? matmul(matmul(a, b, c), d) : matmul(a, matmul(b, c, d));
+}
+
+inline array dot(const array& lhs, const array& rhs, matProp optLhs = AF_MAT_NONE, matProp optRhs = AF_MAT_NONE) {
+  return jf::detail::make(af_dot, lhs, rhs, optLhs, optRhs);
+}
+template <class T>
+T dot(const array& lhs, const array& rhs, matProp optLhs = AF_MAT_NONE, matProp optRhs = AF_MAT_NONE) {
+  if (jf::detail::needs_all_bits<T>(lhs) && lhs.type() == rhs.type())
+    return jf::detail::all_bits<T>(dot(jf::detail::widened(lhs), jf::detail::widened(rhs), optLhs, optRhs));
+  return jf::detail::number<T>(af_dot_all, lhs, rhs, optLhs, optRhs);
+}
+
+inline array transpose(const array& in, bool conjugate = false) {
+  return jf::detail::make(af_transpose, in, conjugate);
+}
+inline void transposeInPlace(array& in, bool conjugate = false) {
+  jf::detail::check(af_transpose_inplace(in.get(), conjugate));
+}
+
+}  // namespace af
