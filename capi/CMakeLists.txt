@@ -1,6 +1,6 @@
 jfire_host_sources(
   arith.cpp array.cpp backend.cpp data.cpp device.cpp event.cpp guard.cpp handles.cpp index.cpp memory.cpp print.cpp
-  random.cpp reduce.cpp scan.cpp sort.cpp statistics.cpp)
+  random.cpp reduce.cpp scan.cpp sort.cpp staging.cpp statistics.cpp)
 jfire_host_sources(blas.cpp lapack.cpp outputs.cpp)
 jfire_host_sources(files.cpp krylov.cpp sparse.cpp)
 

@@ -1,57 +1,106 @@
-// <af/backend.h>, and the back end that a call runs on.
+// <af/backend.h>, and the back end and device that a call runs on.
+#include <algorithm>
+#include <cstdlib>
+
 #include "capi/handles.hpp"
-#include "core/expr/evaluate.hpp"
-#include "sparse/matrix.hpp"
+#include "interop/opencl/devices.hpp"
 
 using namespace jfire;
 using namespace jfire::capi;
 
 namespace {
 
-/// A thread has a choice of back end for each library name. Calls through libafcpu and libafcuda set `name`.
+constexpr af_backend kBackends[] = {AF_BACKEND_CPU,    AF_BACKEND_CUDA,   AF_BACKEND_OPENCL,
+                                    AF_BACKEND_ONEAPI, JF_BACKEND_SERIAL, JF_BACKEND_HIP};
+
+/// A thread has a choice for each library name. Calls through libafcpu and its like set `name`.
 struct Choices {
   af_backend name;
-  Backend* chosen[AF_BACKEND_CUDA + 1];
+  Backend* chosen[AF_BACKEND_OPENCL + 1];
+  Backend* opencl;  ///< The device that it used last, of the one back end with several.
 };
 thread_local Choices choices;
 
-bool has_device() { return device_backend() && device_backend()->is_present(); }
+/// The thread's device of a back end, which may be absent. Null if the build lacks the back end.
+Backend* built(af_backend id) {
+  if (id == AF_BACKEND_CPU) return &host_backend();
+  if (id == JF_BACKEND_SERIAL) return &serial_backend();
+#ifdef JFIRE_OPENCL
+  if (id == AF_BACKEND_OPENCL) {
+    return choices.opencl && choices.opencl->number >= 0 ? choices.opencl : &opencl::default_device();
+  }
+#endif
+  return device_backend() && device_backend()->id == id ? device_backend() : nullptr;
+}
 
-Backend& backend_of(const af_backend& id) {
-  const int number = number_of(id);
-  if (number == AF_BACKEND_DEFAULT) return has_device() ? *device_backend() : host_backend();
-  if (number == AF_BACKEND_CPU) return host_backend();
-  const bool known = number == AF_BACKEND_CUDA || number == AF_BACKEND_OPENCL || number == AF_BACKEND_ONEAPI;
-  require(device_backend() && number == device_backend()->id, known ? AF_ERR_LOAD_LIB : AF_ERR_ARG,
-          "this library was built without a back end ", number);
-  require(has_device(), AF_ERR_LOAD_LIB, "there is no ", device_backend()->name(), " device, or no driver for it");
-  return *device_backend();
+bool works(af_backend id) { return built(id) && built(id)->is_present(); }
+
+af_backend default_backend() {
+  static const char* const setting = std::getenv("JFIRE_BACKEND");
+  if (!setting || !*setting) {
+    return device_backend() && device_backend()->is_present() ? device_backend()->id : AF_BACKEND_CPU;
+  }
+  for (const af_backend id : kBackends) {
+    if (strcasecmp(setting, Backend::name_of(id)) == 0) return id;
+  }
+  fail(AF_ERR_ARG, "JFIRE_BACKEND is '", setting, "', not cpu, serial, cuda, hip or opencl");
+}
+
+Backend& backend_of(const af_backend& given) {
+  const int number = number_of(given);
+  if (number == AF_BACKEND_DEFAULT) return backend_of(default_backend());
+  require(std::count(std::begin(kBackends), std::end(kBackends), number) > 0, AF_ERR_ARG, number, " is not a back end");
+  require(built(given), AF_ERR_LOAD_LIB, "this library was built without the back end ", Backend::name_of(given));
+  require(works(given), AF_ERR_LOAD_LIB, "there is no ", Backend::name_of(given), " device, or no driver for it");
+  return *built(given);
+}
+
+int available_backends() {
+  int found = 0;
+  for (const af_backend id : kBackends) found |= works(id) ? id : 0;
+  return found;
 }
 
 }  // namespace
 
-Backend& jfire::capi::chosen_backend() {
+Backend& capi::chosen_backend() {
   Backend*& chosen = choices.chosen[choices.name];
-  if (!chosen) chosen = choices.name == AF_BACKEND_CUDA ? device_backend() : &backend_of(choices.name);
+  if (!chosen) chosen = choices.name == AF_BACKEND_DEFAULT ? &backend_of(choices.name) : built(choices.name);
+  if (chosen->number < 0) chosen = built(chosen->id);
   return *chosen;
 }
 
-#ifdef JFIRE_CUDA
+void capi::choose(Backend& device) {
+  choices.chosen[choices.name] = &device;
+  if (device.id == AF_BACKEND_OPENCL) choices.opencl = &device;
+}
+
+std::vector<Backend*> capi::devices() {
+#ifdef JFIRE_OPENCL
+  if (active_backend->id == AF_BACKEND_OPENCL) return opencl::devices();
+#endif
+  return std::vector<Backend*>(active_backend->is_present(), active_backend);
+}
+
+Backend& capi::device_of(int number) {
+  if (number == active_backend->number) return *active_backend;
+  const std::vector<Backend*> all = devices();
+  require(number >= 0 && number < static_cast<int>(all.size()), AF_ERR_ARG, "there is no device ", number);
+  return *all[number];
+}
+
 /// For the drop-in libraries: says through which name this thread calls, and returns the name before.
 extern "C" AFAPI af_backend jfire_call_as(af_backend name) { return std::exchange(choices.name, name); }
-#endif
 
 af_err af_set_backend(af_backend bknd) {
-  return guard([&] { choices.chosen[choices.name] = &backend_of(number_of(bknd) == 0 ? choices.name : bknd); });
+  return guard([&] { choose(backend_of(number_of(bknd) == 0 ? choices.name : bknd)); });
 }
 
 af_err af_get_backend_count(unsigned* num_backends) {
-  return answer(num_backends, [] { return has_device() ? 2 : 1; });
+  return answer(num_backends, [] { return __builtin_popcount(available_backends()); });
 }
 
-af_err af_get_available_backends(int* backends) {
-  return answer(backends, [] { return AF_BACKEND_CPU | (has_device() ? device_backend()->id : 0); });
-}
+af_err af_get_available_backends(int* backends) { return answer(backends, available_backends); }
 
 af_err af_get_active_backend(af_backend* backend) {
   return answer(backend, [] { return active_backend->id; });
@@ -62,14 +111,13 @@ af_err af_get_backend_id(af_backend* backend, af_array in) {
 }
 
 af_err af_get_device_id(int* device, af_array in) {
-  return answer(device, [&] { return peek_anywhere(in, "in"), 0; });
+  return answer(device, [&] { return peek_anywhere(in, "in")->backend->number; });
 }
 
 af_err jf_move(af_array* out, af_array in, af_backend to) {
   return produce(out, [&] {
-    Backend& destination = backend_of(to);
-    const Visit visit(*peek_anywhere(in, "in")->backend);
-    const Array a = OPERAND(in);
-    return a->is_sparse() ? sparse::move_to(destination, sparse::matrix_of(a)) : move_to(destination, a);
+    const Array a = peek_anywhere(in, "in");
+    require(a->backend->number >= 0, AF_ERR_DEVICE, "in is on a device that has been deleted");
+    return moved(number_of(to) == active_backend->id ? *active_backend : backend_of(to), a);
   });
 }

@@ -10,11 +10,11 @@ using namespace jfire;
 using namespace jfire::capi;
 
 af_err afcu_get_stream(cudaStream_t* stream, int id) {
-  return answer(stream, [&] { return check_device(id), cuda::stream(); });
+  return answer(stream, [&] { return device_of(id), cuda::stream(); });
 }
 
 af_err afcu_get_native_id(int* nativeid, int id) {
-  return answer(nativeid, [&] { return check_device(id), cuda::native_device(); });
+  return answer(nativeid, [&] { return device_of(id), cuda::native_device(); });
 }
 
 af_err afcu_set_native_id(int nativeid) {

@@ -1,4 +1,4 @@
-// What <af/device.h> and <af/util.h> tell about the library and the active back end's one device.
+// What <af/device.h> and <af/util.h> tell about the library and the active back end's devices.
 #include <cstdio>
 
 #include "capi/guard.hpp"
@@ -16,10 +16,16 @@ constexpr const char* kRevision =
     "jfire-" JFIRE_TEXT(JFIRE_VERSION_MAJOR) "." JFIRE_TEXT(JFIRE_VERSION_MINOR) "." JFIRE_TEXT(JFIRE_VERSION_PATCH);
 
 std::string description() {
-  const DeviceFacts facts = active_backend->facts();
+  active_backend->start();
   std::ostringstream text;
   text << "ArrayFire v" << AF_VERSION << " (" << active_backend->name() << ", 64-bit Linux, build " << kRevision
-       << ")\n[0] " << facts.name << ", " << (active_backend->capacity() >> 20) << " MB, " << facts.details << '\n';
+       << ")\n";
+  for (Backend* device : devices()) {
+    const DeviceFacts facts = device->facts();
+    const char* marks = device == active_backend ? "[]" : "--";
+    text << marks[0] << device->number << marks[1] << ' ' << facts.name << ", " << (device->capacity() >> 20) << " MB, "
+         << facts.details << '\n';
+  }
   return text.str();
 }
 
@@ -63,30 +69,27 @@ af_err af_device_info(char* d_name, char* d_platform, char* d_toolkit, char* d_c
 }
 
 af_err af_get_device_count(int* num_of_devices) {
-  return answer(num_of_devices, [] { return active_backend->is_present(); });
+  return answer(num_of_devices, [] { return devices().size(); });
 }
 
 af_err af_get_dbl_support(bool* available, int device) {
-  return answer(available, [&] { return check_device(device), true; });
+  return answer(available, [&] { return device_of(device).has_doubles; });
 }
 
 af_err af_get_half_support(bool* available, int device) {
-  return answer(available, [&] { return check_device(device), true; });
+  return answer(available, [&] { return device_of(device), true; });
 }
 
 af_err af_set_device(int device) {
-  return guard([&] { check_device(device); });
+  return guard([&] { choose(device_of(device)); });
 }
 
 af_err af_get_device(int* device) {
-  return answer(device, [] { return 0; });
+  return answer(device, [] { return active_backend->number; });
 }
 
 af_err af_sync(int device) {
-  return guard([&] {
-    check_device(device == -1 ? 0 : device);
-    active_backend->wait();
-  });
+  return guard([&] { (device == -1 ? *active_backend : device_of(device)).wait(); });
 }
 
 af_err af_set_kernel_cache_directory(const char* path, int override_env) {

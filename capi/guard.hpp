@@ -5,7 +5,9 @@
 #include <jfire.h>
 
 #include <string_view>
+#include <vector>
 
+#include "capi/staging.hpp"
 #include "core/error.hpp"
 #include "core/runtime.hpp"
 #include "core/shape.hpp"
@@ -16,15 +18,24 @@ namespace jfire::capi {
 /// Keeps the current exception's message for this thread, and returns its code.
 af_err record_error(const char* function) noexcept;
 
-/// The back end that this thread has chosen.
+/// The device that this thread has chosen.
 Backend& chosen_backend();
+void choose(Backend& device);
+
+/// Those of the active back end.
+std::vector<Backend*> devices();
+Backend& device_of(int number);
 
 template <class Body>
 af_err guard(const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
   try {
     const std::lock_guard lock(library_lock());
     active_backend = &chosen_backend();
-    body();
+    try {
+      body();
+    } catch (const HostOnly&) {
+      run_staged(body);
+    }
     return AF_SUCCESS;
   } catch (...) {
     return record_error(function);
@@ -59,7 +70,6 @@ int number_of(const Enum& value) {
 
 Type checked_type(const af_dtype& type);
 void check_source(const af_source& source);
-inline void check_device(int device) { require(device == 0, AF_ERR_ARG, "there is no device ", device); }
 int checked_axis(dim_t axis);
 inline int axis_or_all(dim_t axis) { return axis == -1 ? kAllAxes : checked_axis(axis); }
 

@@ -16,17 +16,32 @@ void let_go(const Array& array) {
   if (--array->handles == 0 && !array->is_load()) array->buffer = {};
 }
 
+/// What a handle gives if its array is not on the active device.
+[[gnu::cold]] const Array& from_elsewhere(af_array handle, const Array& array, const char* name) {
+  const Backend& home = *array->backend;
+  const Backend& chosen = staging ? staging->device : *active_backend;
+  require(home.id == chosen.id, AF_ERR_ARR_BKND_MISMATCH, name, " is on the ", home.name(),
+          " back end, but the active one is ", chosen.name());
+  require(home.number >= 0, AF_ERR_DEVICE, name, " is on a device that has been deleted");
+  require(&home == &chosen, AF_ERR_DEVICE, name, " is on device ", home.number, ", but the active one is ",
+          chosen.number);
+  Array& copy = staging->inputs[handle];
+  if (!copy) copy = moved(*active_backend, array);
+  return copy;
+}
+
+void check_precision(const Array& array) {
+  require(array->backend->has_doubles || !is_double(array->type), AF_ERR_NO_DBL, "the device has no ",
+          name_of(array->type), " arrays, since it lacks double precision");
+}
+
 }  // namespace
 
 const Array& peek_anywhere(af_array handle, const char* name) { return arrays().at(handle, name); }
 
 const Array& peek_any(af_array handle, const char* name) {
   const Array& array = peek_anywhere(handle, name);
-  if (array->backend != active_backend) {
-    fail(AF_ERR_ARR_BKND_MISMATCH, name, " is on the ", array->backend->name(), " back end, but the active one is ",
-         active_backend->name());
-  }
-  return array;
+  return array->backend == active_backend && !staging ? array : from_elsewhere(handle, array, name);
 }
 
 bool is_live(af_array handle) { return arrays().holds(handle); }
@@ -46,6 +61,11 @@ const Array& peek(af_array handle, const char* name) {
 }
 
 af_array make_handle(Array array) {
+  check_precision(array);
+  if (staging) {
+    const Unstaged unstaged;
+    return make_handle(unstaged(array));
+  }
   Node& node = *array;
   af_array handle = arrays().add(std::move(array));
   ++node.handles;
@@ -55,11 +75,17 @@ af_array make_handle(Array array) {
 void release_handle(af_array handle) { let_go(arrays().remove(handle, "the array")); }
 
 void rebind(af_array handle, Array array) {
+  if (staging) {
+    const Array there = moved(staging->device, array);
+    staging->inputs[handle] = std::exchange(array, there);
+  }
   ++array->handles;
   let_go(std::exchange(arrays().at(handle, "the array"), std::move(array)));
 }
 
-void overwrite(af_array handle, const Array& values) {
+void overwrite(af_array handle, const Array& given) {
+  const Unstaged unstaged;
+  const Array values = unstaged(given);
   const Array& old = PEEK_ANY(handle);
   if (!old->is_exposed()) return rebind(handle, values);
   rebind(handle, reshape(make_write(old, Layout::contiguous(values->shape), values->shape, values), values->shape));
@@ -76,10 +102,13 @@ void write_now(af_array handle, const Array& write) {
 }
 
 void publish(std::initializer_list<std::pair<af_array*, Array>> results) {
-  arrays().reserve(results.size());
+  const Unstaged unstaged;
+  std::vector<std::pair<af_array*, Array>> wanted;
   for (const auto& [out, array] : results) {
-    if (out) *out = make_handle(array);
+    if (out) check_precision(wanted.emplace_back(out, unstaged(array)).second);
   }
+  arrays().reserve(wanted.size());
+  for (auto& [out, array] : wanted) *out = make_handle(std::move(array));
 }
 
 af_err produce_number(double* real, double* imag, FunctionRef<Array()> body, const char* function) noexcept {

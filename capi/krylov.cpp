@@ -14,10 +14,12 @@ class Unlocked {
   ~Unlocked() {
     library_lock().lock();
     active_backend = backend_;
+    staging = staging_;
   }
 
  private:
   Backend* backend_ = active_backend;
+  Staging* staging_ = std::exchange(staging, nullptr);
 };
 
 sparse::Stopping stopping_from(const jf_solver_options& options, Type type) {

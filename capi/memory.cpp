@@ -164,7 +164,7 @@ af_err af_device_mem_info(size_t* alloc_bytes, size_t* alloc_buffers, size_t* lo
 
 af_err af_print_mem_info(const char* msg, int device_id) {
   return guard([&] {
-    check_device(device_id == -1 ? 0 : device_id);
+    const Visit visit(device_id == -1 ? *active_backend : device_of(device_id));
     const auto print = [](const char* what, Pool::Usage usage) {
       std::printf("%s: %lld bytes in %lld buffers\n", what, dim_t{usage.bytes}, dim_t{usage.blocks});
     };

@@ -53,8 +53,9 @@ void note_origin(af_array handle, af_array parent, const Shape& shape, const Sel
 
 }  // namespace
 
-af_array make_selection_handle(Array selected, af_array parent, const Shape& shape, const Selection& selection) {
-  af_array handle = make_handle(std::move(selected));
+af_array make_selection_handle(const Array& selected, af_array parent, const Shape& shape, const Selection& selection) {
+  const Unstaged unstaged;
+  af_array handle = make_handle(unstaged(selected));
   try {
     note_origin(handle, parent, shape, selection);
   } catch (...) {
@@ -65,6 +66,7 @@ af_array make_selection_handle(Array selected, af_array parent, const Shape& sha
 }
 
 void check_output(af_array handle, Type type, const Shape& shape) {
+  const Unstaged unstaged;
   const Array& out = peek(handle, "the output");
   require(out->type == type, AF_ERR_TYPE, "the output has the type ", name_of(out->type), ", not ", name_of(type));
   require(out->shape == shape, AF_ERR_SIZE, "the output has the shape ", out->shape, ", not ", shape);
@@ -73,6 +75,7 @@ void check_output(af_array handle, Type type, const Shape& shape) {
 }
 
 bool is_writable(af_array handle, std::initializer_list<Array> inputs) {
+  if (staging) return false;
   const Node& out = *PEEK(handle);
   if (!out.is_load() || out.rearranged || out.refs > 1) return false;
   const Origin* origin = origin_of(handle);
@@ -86,7 +89,9 @@ bool is_writable(af_array handle, std::initializer_list<Array> inputs) {
   return true;
 }
 
-void write_output(af_array handle, const Array& values) {
+void write_output(af_array handle, const Array& given) {
+  const Unstaged unstaged;
+  const Array values = unstaged(given);
   const Origin* origin = origin_of(handle);
   if (!origin || values->elements() == 0) return overwrite(handle, values);
   Selection selection;

@@ -7,7 +7,7 @@
 namespace jfire::capi {
 
 /// A handle for what was selected from `parent`, seen as having that shape. It does not keep the parent alive.
-af_array make_selection_handle(Array selected, af_array parent, const Shape& shape, const Selection& selection);
+af_array make_selection_handle(const Array& selected, af_array parent, const Shape& shape, const Selection& selection);
 
 /// Refuses an output of another type or shape, and carries out the writes that it waits for.
 void check_output(af_array handle, Type type, const Shape& shape);

@@ -40,7 +40,7 @@ foreach(name IN LISTS JFIRE_DROP_INS)
   target_link_options(${name} PRIVATE LINKER:--no-as-needed)
 endforeach()
 
+target_compile_definitions(afcpu PRIVATE JFIRE_BACKEND=AF_BACKEND_CPU)
 if(JFIRE_CUDA)
-  target_compile_definitions(afcpu PRIVATE JFIRE_BACKEND=AF_BACKEND_CPU)
   target_compile_definitions(afcuda PRIVATE JFIRE_BACKEND=AF_BACKEND_CUDA)
 endif()

@@ -13,7 +13,7 @@ extern "C" af_backend jfire_call_as(af_backend name);
 
 namespace {
 
-/// In a build with several back ends, a library that is named after one starts each thread on it.
+/// A library that is named after a back end starts each thread on it.
 struct Name {
 #ifdef JFIRE_BACKEND
   af_backend outer = jfire_call_as(JFIRE_BACKEND);

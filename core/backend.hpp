@@ -11,18 +11,37 @@
 
 namespace jfire {
 
+class Evaluator;
+namespace linalg {
+class Vendor;
+}
+
+/// Thrown where a call needs code that its device lacks. The call then runs on the host, with copies of its arrays.
+struct HostOnly {};
+
 struct DeviceFacts {
   std::string name, toolkit, compute;
   std::string details;  ///< The rest of its line in af_info.
 };
 
-/// Back ends are never destroyed, since arrays may be released at exit.
+/// One device of a back end. They are never destroyed, since arrays may be released at exit.
 class Backend : public Memory {
  public:
-  explicit Backend(af_backend id) : Memory(id == AF_BACKEND_CPU), id(id) {}
+  explicit Backend(af_backend id) : Memory(id == AF_BACKEND_CPU || id == JF_BACKEND_SERIAL), id(id) {}
 
   const af_backend id;
-  const char* name() const { return id == AF_BACKEND_CPU ? "CPU" : "CUDA"; }
+  int number = 0;  ///< Among the back end's devices; -1 once the caller has deleted it.
+  bool has_doubles = true;
+
+  // A device that Kokkos does not drive brings these, and runs no other kernels.
+  const Evaluator* own_evaluator = nullptr;
+  const linalg::Vendor* own_vendor = nullptr;
+
+  static const char* name_of(af_backend id) {
+    constexpr const char* names[] = {"CPU", "CUDA", "OpenCL", "oneAPI", "Serial", "HIP"};
+    return names[__builtin_ctz(id)];
+  }
+  const char* name() const { return name_of(id); }
 
   /// Whether the machine has the device, and its driver.
   virtual bool is_present() = 0;
@@ -44,6 +63,7 @@ class Backend : public Memory {
 };
 
 Backend& host_backend();
+Backend& serial_backend();
 
 /// The back end of Kokkos's device; null in a build without one.
 Backend* device_backend();
@@ -53,6 +73,11 @@ inline Backend* active_backend = nullptr;
 
 /// Whether this call's arrays live in memory that only kernels may touch.
 inline bool on_device() { return !active_backend->is_host; }
+
+/// Begins work that needs Kokkos's kernels, or the libraries of its device.
+inline void need_kokkos() {
+  if (active_backend->own_evaluator) throw HostOnly{};
+}
 
 /// Makes another back end the active one for a while.
 class Visit {

@@ -19,7 +19,7 @@ std::string processor_name() {
 
 class Host final : public InSpace<Kokkos::HostSpace, Backend> {
  public:
-  Host() : InSpace(AF_BACKEND_CPU) {}
+  explicit Host(af_backend id) : InSpace(id) {}
 
   void* allocate(std::size_t bytes) override {
     return kHostNeedsKokkos ? InSpace::allocate(bytes)
@@ -33,7 +33,7 @@ class Host final : public InSpace<Kokkos::HostSpace, Backend> {
   Index capacity() override { return bytes_; }
   void start() override { start_runtime(); }
   DeviceFacts facts() override {
-    const std::string runtime = runtime_description(false);
+    const std::string runtime = runtime_description(id);
     return {processor_name(), runtime, "0.0", runtime + ", threads: " + std::to_string(thread_count())};
   }
 
@@ -54,7 +54,12 @@ class Host final : public InSpace<Kokkos::HostSpace, Backend> {
 }  // namespace
 
 Backend& host_backend() {
-  static auto* const instance = new Host;
+  static auto* const instance = new Host(AF_BACKEND_CPU);
+  return *instance;
+}
+
+Backend& serial_backend() {
+  static auto* const instance = new Host(JF_BACKEND_SERIAL);
   return *instance;
 }
 

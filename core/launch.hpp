@@ -10,6 +10,7 @@ namespace jfire {
 /// Runs body(i) for each i in [0, count). `work` is the cost of one call, in bytes that take as long to move.
 template <class Body>
 void for_each(const char* label, Index count, Index work, const Body& body) {
+  need_kokkos();
   using Device = Kokkos::DefaultExecutionSpace;
   if constexpr (!std::is_same_v<Device, Kokkos::DefaultHostExecutionSpace>) {
     if (on_device()) {

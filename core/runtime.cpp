@@ -92,7 +92,7 @@ void start_runtime() {
 
 int thread_count() {
   start_runtime();
-  if (OneThread::active) return 1;
+  if (OneThread::active || active_backend->id == JF_BACKEND_SERIAL) return 1;
   if (!Kokkos::is_initialized()) return forked || in_parallel_region() ? 1 : default_threads();
   if (forked || in_parallel_region() || !openmp.enter()) return 1;
   if (concurrency == 1) concurrency = Threaded().concurrency();
@@ -101,10 +101,11 @@ int thread_count() {
 
 bool is_forked() { return forked; }
 
-std::string runtime_description(bool device) {
+std::string runtime_description(af_backend id) {
   std::ostringstream text;
-  const char* const spaces[] = {Threaded::name(), Kokkos::DefaultExecutionSpace::name()};
-  text << "Kokkos " << KOKKOS_VERSION / 10000 << '.' << KOKKOS_VERSION / 100 % 100 << ' ' << spaces[device];
+  const char* space = id == JF_BACKEND_SERIAL ? Unthreaded::name() : Threaded::name();
+  if (on_device()) space = Kokkos::DefaultExecutionSpace::name();
+  text << "Kokkos " << KOKKOS_VERSION / 10000 << '.' << KOKKOS_VERSION / 100 % 100 << ' ' << space;
   return text.str();
 }
 

@@ -64,8 +64,8 @@ class OneThread {
 /// Whether this process was forked from one that ran Kokkos, whose threads and device it lacks.
 bool is_forked();
 
-/// Names the Kokkos version, and the execution space of the device or of the host.
-std::string runtime_description(bool device);
+/// Names the Kokkos version, and a back end's execution space.
+std::string runtime_description(af_backend id);
 
 /// What JFIRE_KERNELS asks for.
 enum class Kernels { usual, portable, compiled };

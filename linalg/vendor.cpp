@@ -7,10 +7,12 @@
 namespace jfire::linalg {
 
 const Vendor& vendor() {
+  if (!on_device()) return host_vendor();
+  if (active_backend->own_vendor) return *active_backend->own_vendor;
 #ifdef JFIRE_CUDA
-  if (on_device()) return cuda_vendor();
+  if (active_backend->id == AF_BACKEND_CUDA) return cuda_vendor();
 #endif
-  return host_vendor();
+  throw HostOnly{};
 }
 
 Array statuses(const Array& a) { return copy(constant(0, s32, batch_like(a, 1))); }

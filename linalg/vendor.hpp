@@ -68,7 +68,7 @@ inline char* matrix_at(const Array& a, Index index) {
 /// few enough elements for an int. Results are contiguous.
 class Vendor {
  public:
-  /// On a device the type may also be f16.
+  /// On CUDA the type may also be f16.
   virtual void multiply(const Product& product) const = 0;
 
   virtual Lu lu(const Array& a) const = 0;

@@ -239,6 +239,7 @@ Array multiply(const Rows& a, const Array& x) {
   const Shape shape = checked(x->shape.with(0, a.height()));
   if (a.entries() == 0 || shape.elements() == 0) return constant(0, x->type, shape);
   if (!portable_kernels()) return host::multiply(a, x);
+  need_kokkos();
   const Array dense = contiguous(x);
   Array y = allocate(x->type, shape);
 #ifdef JFIRE_CUDA

@@ -163,11 +163,19 @@ Matrix copy(const Matrix& a) {
   return {a.storage, a.height, a.width, parts};
 }
 
-Array move_to(Backend& backend, const Matrix& a) {
+Array move_to(Backend& backend, const Array& array) {
+  const Matrix& a = matrix_of(array);
+  if (a.on_host && &backend == &host_backend()) return a.on_host;
   const auto moved = [&](const Array& part) { return jfire::move_to(backend, part); };
   const Entries parts{moved(a.parts.rows), moved(a.parts.columns), moved(a.parts.values)};
   const Visit visit(backend);
-  return as_array({a.storage, a.height, a.width, parts});
+  Array result = as_array({a.storage, a.height, a.width, parts});
+  const auto pair_up = [](const Array& device, const Array& host) {
+    if (device->backend->own_evaluator && host->backend == &host_backend()) matrix_of(device).on_host = host;
+  };
+  pair_up(array, result);
+  pair_up(result, array);
+  return result;
 }
 
 Matrix cast(const Matrix& a, Type type) {

@@ -21,6 +21,7 @@ struct Matrix {
   // Computed on first use, and kept.
   mutable std::optional<Rows> row_form = {}, column_form = {};
   mutable std::shared_ptr<const Factors> factors = {};
+  mutable Array on_host = {};  ///< The same matrix, where its own device has no sparse kernels.
 
   Shape shape() const { return {{height, width, 1, 1}}; }
   Type type() const { return parts.values->type; }
@@ -57,7 +58,7 @@ Entries sorted_entries(const Matrix& a);
 
 // These keep the storage.
 Matrix copy(const Matrix& a);
-Array move_to(Backend& backend, const Matrix& a);
+Array move_to(Backend& backend, const Array& a);
 Matrix cast(const Matrix& a, Type type);
 Matrix transpose(const Matrix& a, bool conjugate);
 

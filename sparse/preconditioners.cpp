@@ -137,6 +137,7 @@ Operator jacobi(const Rows& a) {
 }
 
 Operator incomplete_lu(const Rows& a) {
+  need_kokkos();
   return linalg::visit_inexact(a.type(), [&](auto tag) { return incomplete_lu_as<typename decltype(tag)::type>(a); });
 }
 

@@ -52,7 +52,7 @@ class Cuda final : public InSpace<Kokkos::CudaSpace, Backend> {
     const std::string toolkit =
         "CUDA " + std::to_string(CUDART_VERSION / 1000) + '.' + std::to_string(CUDART_VERSION % 1000 / 10);
     const std::string compute = std::to_string(properties.major) + '.' + std::to_string(properties.minor);
-    return {properties.name, toolkit, compute, runtime_description(true) + ", " + toolkit + ", compute " + compute};
+    return {properties.name, toolkit, compute, runtime_description(id) + ", " + toolkit + ", compute " + compute};
   }
 
   void transfer(void* to, const void* from, Index bytes) override {

@@ -192,6 +192,7 @@ Array make_operation(Op op, Type result, const Array& a, const Array& b, const A
     const Scalar values[] = {a->value, (*operands[1])->value, (*operands[2])->value};
     return make_constant(result, shape, evaluator().apply(op, code, result, values));
   }
+  if (on_device() && !evaluator().has(op, code, result)) throw HostOnly{};
 
   Array node = make_node(Kind::operation, result, shape);
   node->op = op;

@@ -89,7 +89,10 @@ void detach_together(Node* const* nodes, int count) {
 
 }  // namespace
 
-const Evaluator& evaluator() { return portable_kernels() ? portable_evaluator() : host_evaluator(); }
+const Evaluator& evaluator() {
+  if (active_backend->own_evaluator) return *active_backend->own_evaluator;
+  return portable_kernels() ? portable_evaluator() : host_evaluator();
+}
 
 void detach(const Array& array) {
   Node* node = array.get();
@@ -161,6 +164,11 @@ Array upload(const void* data, Type type, const Shape& shape) {
 
 Array move_to(Backend& backend, const Array& array) {
   if (&backend == array->backend) return array->is_exposed() ? copy(array) : array;
+  if (!backend.is_host && on_device()) {
+    const Array between = move_to(host_backend(), array);
+    const Visit visit(host_backend());
+    return move_to(backend, between);
+  }
   Backend& device = backend.is_host ? *array->backend : backend;
   const Array dense = contiguous(array);
   const Visit visit(backend);

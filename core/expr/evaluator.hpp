@@ -68,6 +68,9 @@ class Evaluator {
 
   virtual void scan(const Program& program, const Scan& scan) const = 0;
 
+  /// Whether programs may hold this operation. Calls that need another go through the host.
+  virtual bool has(Op /*op*/, Type /*code*/, Type /*result*/) const { return true; }
+
   /// One operation on three constants, with the very value that a program would give.
   virtual Scalar apply(Op op, Type code, Type result, const Scalar* operands) const = 0;
 

@@ -92,7 +92,9 @@ typedef enum {
   AF_BACKEND_CPU = 1,
   AF_BACKEND_CUDA = 2,
   AF_BACKEND_OPENCL = 4,
-  AF_BACKEND_ONEAPI = 8
+  AF_BACKEND_ONEAPI = 8,
+  JF_BACKEND_SERIAL = 16,  ///< The CPU, on the calling thread alone.
+  JF_BACKEND_HIP = 32
 } af_backend;
 
 /// The algorithm of a random number generator.

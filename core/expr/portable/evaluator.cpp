@@ -19,6 +19,7 @@ constexpr Index kMostEach = 64;   // A thread's share of a part. With more, the 
 static_assert(kTeam * kMostEach <= kLongestPart);
 
 void launch(const char* label, const Program& program, Form form, Job job) {
+  need_kokkos();
   require(job.teams <= INT32_MAX, AF_ERR_SIZE, "the shape ", program.shape, " is too large for one kernel");
   form.rank = program.shape.rank();
   job.shape = program.shape;

@@ -75,6 +75,7 @@ Array bracketed(const Array& keys, Index first, Index count) {
 }  // namespace
 
 Array sort_keys(const Array& keys, [[maybe_unused]] KeyBits bits) {
+  need_kokkos();
 #ifdef JFIRE_CUDA
   if (on_device()) return cuda::sort_keys(keys, bits);
 #endif
