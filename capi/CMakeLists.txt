@@ -3,6 +3,7 @@ jfire_host_sources(
   random.cpp reduce.cpp scan.cpp sort.cpp staging.cpp statistics.cpp)
 jfire_host_sources(blas.cpp lapack.cpp outputs.cpp)
 jfire_host_sources(files.cpp krylov.cpp sparse.cpp)
+jfire_host_sources(dlpack.cpp sharing.cpp threads.cpp)
 
 if(JFIRE_CUDA)
   jfire_host_sources(cuda.cpp)

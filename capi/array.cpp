@@ -41,7 +41,7 @@ af_err af_create_handle(af_array* arr, unsigned ndims, const dim_t* dims, af_dty
 
 af_err af_create_strided_array(af_array* arr, const void* data, dim_t offset, unsigned ndims, const dim_t* dims,
                                const dim_t* strides, af_dtype ty, af_source location) {
-  return produce(arr, [&] {
+  return produce_view(arr, [&] {
     const Type type = checked_type(ty);
     const Shape shape = shape_from(ndims, dims);
     check_source(location);
@@ -81,8 +81,9 @@ af_err af_write_array(af_array arr, const void* data, size_t bytes, af_source sr
             " bytes are not whole elements of a ", name_of(target->type), " array of shape ", target->shape);
     const Shape extents = column(static_cast<Index>(bytes) / width);
     const auto fetch = src == afHost && on_device() ? upload : borrow;
-    const Array write =
-        make_write(target, Layout::contiguous(extents), extents, fetch(NON_NULL(data), target->type, extents));
+    const Array values = fetch(NON_NULL(data), target->type, extents);
+    const Array write = target->is_exposed() ? assign_flat(target, everything(extents)[0], values)
+                                             : make_write(target, Layout::contiguous(extents), extents, values);
     target = {};
     write_now(arr, write);
   });
@@ -109,7 +110,7 @@ af_err af_release_array(af_array arr) {
 }
 
 af_err af_retain_array(af_array* out, af_array in) {
-  return produce(out, [&] { return PEEK_ANY(in); });
+  return produce_view(out, [&] { return PEEK_ANY(in); });
 }
 
 af_err af_get_data_ref_count(int* use_count, af_array in) {

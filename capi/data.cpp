@@ -145,7 +145,7 @@ af_err af_shift(af_array* out, af_array in, int x, int y, int z, int w) {
 }
 
 af_err af_moddims(af_array* out, af_array in, unsigned ndims, const dim_t* dims) {
-  return produce(out, [&] {
+  return produce_view(out, [&] {
     const Array& a = PEEK(in);
     if (ndims == 0) return a;
     const Shape shape = shape_from(ndims, dims);
@@ -156,7 +156,7 @@ af_err af_moddims(af_array* out, af_array in, unsigned ndims, const dim_t* dims)
 }
 
 af_err af_flat(af_array* out, af_array in) {
-  return produce(out, [&] { return flat(PEEK(in)); });
+  return produce_view(out, [&] { return flat(PEEK(in)); });
 }
 
 af_err af_flip(af_array* out, af_array in, unsigned dim) {

@@ -12,6 +12,7 @@
 #include "core/runtime.hpp"
 #include "core/shape.hpp"
 #include "core/types.hpp"
+#include "core/views/buffer.hpp"
 
 namespace jfire::capi {
 
@@ -29,7 +30,7 @@ Backend& device_of(int number);
 template <class Body>
 af_err guard(const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
   try {
-    const std::lock_guard lock(library_lock());
+    const CallLock lock;
     active_backend = &chosen_backend();
     try {
       body();

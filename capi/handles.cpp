@@ -87,7 +87,9 @@ void overwrite(af_array handle, const Array& given) {
   const Unstaged unstaged;
   const Array values = unstaged(given);
   const Array& old = PEEK_ANY(handle);
-  if (!old->is_exposed()) return rebind(handle, values);
+  if (!old->is_exposed()) return rebind(handle, as_value(values));
+  require(old->is_contiguous() || old->shape == values->shape, AF_ERR_SIZE, "strided shared memory of shape ",
+          old->shape, " cannot take the shape ", values->shape);
   rebind(handle, reshape(make_write(old, Layout::contiguous(values->shape), values->shape, values), values->shape));
 }
 
@@ -105,7 +107,7 @@ void publish(std::initializer_list<std::pair<af_array*, Array>> results) {
   const Unstaged unstaged;
   std::vector<std::pair<af_array*, Array>> wanted;
   for (const auto& [out, array] : results) {
-    if (out) check_precision(wanted.emplace_back(out, unstaged(array)).second);
+    if (out) check_precision(wanted.emplace_back(out, as_value(unstaged(array))).second);
   }
   arrays().reserve(wanted.size());
   for (auto& [out, array] : wanted) *out = make_handle(std::move(array));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "capi/guard.hpp"
+#include "core/expr/shared.hpp"
 #include "core/expr/write.hpp"
 
 namespace jfire::capi {
@@ -114,11 +115,18 @@ void write_now(af_array handle, const Array& write);
 /// Gives the caller several arrays, or none. Null outputs are skipped.
 void publish(std::initializer_list<std::pair<af_array*, Array>> results);
 
-/// Gives the caller the array that the body returns.
+/// Gives the caller the array that the body returns, which may go on showing shared memory.
 template <class Body>
-af_err produce(af_array* out, const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
+af_err produce_view(af_array* out, const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
   return answer(
       out, [&] { return make_handle(body()); }, function);
+}
+
+/// Gives the caller the values that the body returns.
+template <class Body>
+af_err produce(af_array* out, const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
+  return produce_view(
+      out, [&] { return as_value(body()); }, function);
 }
 
 /// The same for a pair of arrays.

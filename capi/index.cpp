@@ -39,11 +39,10 @@ Selector selector_from(const af_index_t& index, Index extent, int axis) {
   return {{}, settled(peek(index.idx.arr, "an index array"))};
 }
 
-/// The array that indices refer to: one index alone counts through all elements.
-Array indexed(af_array handle, const char* name, dim_t ndims) {
+/// The shape that indices refer to: one index alone counts through all elements.
+Shape indexed(const Shape& shape, dim_t ndims) {
   require(ndims >= 1 && ndims <= kRank, AF_ERR_ARG, "ndims is ", ndims, ", not 1 to 4");
-  const Array a = settled(peek(handle, name));
-  return ndims == 1 ? flat(a) : a;
+  return ndims == 1 ? column(shape.elements()) : shape;
 }
 
 template <class T>
@@ -63,7 +62,7 @@ af_array read(af_array in, dim_t ndims, const T* indices) {
             ", but a sparse matrix takes an index for each axis");
     return make_handle(sparse::as_array(sparse::index(sparse::matrix_of(a), selection_from(a->shape, ndims, indices))));
   }
-  const Array a = indexed(in, "in", ndims);
+  const Array a = reshape(ARRAY(in), indexed(PEEK(in)->shape, ndims));
   const Selection selection = selection_from(a->shape, ndims, indices);
   return make_selection_handle(index(a, selection), in, a->shape, selection);
 }
@@ -71,11 +70,10 @@ af_array read(af_array in, dim_t ndims, const T* indices) {
 template <class T>
 void write(af_array* out, af_array lhs, dim_t ndims, const T* indices, af_array rhs) {
   NON_NULL(out);
-  const Array target = indexed(lhs, "lhs", ndims);
-  const Selection selection = selection_from(target->shape, ndims, indices);
-  Array value = ARRAY(rhs);
-  if (ndims == 1 && value->elements() == selection[0].count()) value = flat(value);
-  Array result = reshape(assign(target, selection, value), PEEK(lhs)->shape);
+  const Array target = ARRAY(lhs);
+  const Selection selection = selection_from(indexed(target->shape, ndims), ndims, indices);
+  const Array value = ARRAY(rhs);
+  Array result = ndims == 1 ? assign_flat(target, selection[0], value) : assign(target, selection, value);
   if (*out == lhs) {
     rebind(lhs, std::move(result));
   } else {

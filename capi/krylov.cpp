@@ -64,7 +64,7 @@ af_err solve(sparse::Method method, af_array* x, jf_solver_report* report, af_ar
     require(report || outcome.status == JF_SOLVER_CONVERGED, AF_ERR_RUNTIME, "no convergence in ", outcome.iterations,
             " iterations: ", reason(outcome.status), ", with a relative residual of ", outcome.residual,
             " and a tolerance of ", stopping.tolerance);
-    *x = make_handle(solution);
+    *x = make_handle(as_value(solution));
     if (report) *report = outcome;
   };
   return guard(body, function);

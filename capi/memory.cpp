@@ -21,15 +21,12 @@ auto& locked() {
   return *buffers;
 }
 
-void lock(const BufferRef& buffer) {
-  locked().emplace(buffer->data, buffer);
-  buffer->exposed = true;
-}
+void lock(const BufferRef& buffer) { buffer->exposed += locked().emplace(buffer->data, buffer).second; }
 
 bool unlock(const void* pointer) {
   const auto found = locked().find(static_cast<const char*>(pointer));
   if (found == locked().end()) return false;
-  found->second->exposed = false;
+  --found->second->exposed;
   locked().erase(found);
   return true;
 }
@@ -39,8 +36,13 @@ void* expose(af_array arr) {
   const Array& a = PEEK(arr);
   settle(a);
   if (evaluate(a)->elements() == 0) return nullptr;
-  const bool is_alone = a->refs == 1 && a->buffer->readers == a.get() && !a->next_reader && a->layout.offset == 0;
-  if (!a->is_contiguous() || !(is_alone || (a->is_exposed() && a->handles == 1))) rebind(arr, copy(a));
+  if (a->buffer->exposed > static_cast<int>(locked().count(a->buffer->data))) {
+    // A copy would part it from the memory that it was borrowed from or lent as.
+    require(a->is_contiguous() && !a->buffer->read_only, AF_ERR_ARG,
+            "arr is over shared memory that is strided or read-only: see jf_lend");
+  } else if (!a->is_contiguous() || !(a->is_exposed() ? a->handles == 1 : is_alone(*a) && a->layout.offset == 0)) {
+    rebind(arr, copy(a));
+  }
   lock(a->buffer);
   return a->data();
 }
@@ -84,7 +86,7 @@ Array jfire::capi::adopt(void* data, Type type, const Shape& shape) {
 }
 
 af_err af_device_array(af_array* arr, void* data, unsigned ndims, const dim_t* dims, af_dtype type) {
-  return produce(arr, [&] {
+  return produce_view(arr, [&] {
     const Shape shape = shape_from(ndims, dims);
     require(shape.elements() > 0, AF_ERR_SIZE, "the shape ", shape, " has no elements");
     return adopt(NON_NULL(data), checked_type(type), shape);
@@ -140,6 +142,7 @@ af_err af_get_raw_ptr(void** ptr, af_array arr) {
     const Array& a = PEEK(arr);
     settle(a);
     if (evaluate(a)->elements() == 0) return nullptr;
+    if (!a->is_exposed() && !a->buffer->takes_writes()) rebind(arr, copy(a));
     // Pending work moves to copies. The caller's arrays and their views go on sharing the buffer.
     if (a->refs > a->handles) rebind(arr, clone(*a));
     std::vector<Array> pending;

@@ -27,12 +27,6 @@ const Origin* origin_of(af_array handle) {
   return holds ? &origin : nullptr;
 }
 
-bool overlap(const Node& a, const Node& b) {
-  const auto [first, last] = a.layout.span(a.shape);
-  const auto [low, high] = b.layout.span(b.shape);
-  return last >= low && first <= high;
-}
-
 void note_origin(af_array handle, af_array parent, const Shape& shape, const Selection& selection) {
   Origin origin{handle, parent, PEEK(parent)->shape, shape, {}};
   for (int a = 0; a < kRank; ++a) {
@@ -77,13 +71,14 @@ void check_output(af_array handle, Type type, const Shape& shape) {
 bool is_writable(af_array handle, std::initializer_list<Array> inputs) {
   if (staging) return false;
   const Node& out = *PEEK(handle);
-  if (!out.is_load() || out.rearranged || out.refs > 1) return false;
+  if (!out.is_load() || out.rearranged || out.refs > 1 || !out.buffer->takes_writes()) return false;
+  const auto is_in_the_way = [&](const Array& input) { return input->is_load() && overlap(*input, out); };
+  if (out.is_exposed()) return !is_awaited(out) && std::none_of(inputs.begin(), inputs.end(), is_in_the_way);
   const Origin* origin = origin_of(handle);
   const Node* parent = origin ? PEEK(origin->parent).get() : nullptr;
   if (parent && (!parent->is_load() || parent->rearranged || parent->buffer.get() != out.buffer.get())) return false;
   for (const Node* reader = out.buffer->readers; reader; reader = reader->next_reader) {
-    const bool is_input = std::any_of(inputs.begin(), inputs.end(), [&](const Array& a) { return a.get() == reader; });
-    const bool may_see = (reader == parent && reader->refs == 1) || (out.buffer->exposed && !is_input);
+    const bool may_see = reader == parent && reader->refs == 1;
     if (reader != &out && !may_see && overlap(*reader, out)) return false;
   }
   return true;
@@ -93,11 +88,11 @@ void write_output(af_array handle, const Array& given) {
   const Unstaged unstaged;
   const Array values = unstaged(given);
   const Origin* origin = origin_of(handle);
-  if (!origin || values->elements() == 0) return overwrite(handle, values);
+  if (!origin || values->elements() == 0 || PEEK(handle)->is_exposed()) return overwrite(handle, values);
   Selection selection;
   for (int a = 0; a < kRank; ++a) selection[a].slice = origin->slices[a];
-  const Array write =
-      reshape(assign(reshape(PEEK(origin->parent), origin->seen_as), selection, values), origin->parent_shape);
+  const Array write = origin->seen_as == origin->parent_shape ? assign(PEEK(origin->parent), selection, values)
+                                                              : assign_flat(PEEK(origin->parent), selection[0], values);
   // A stored parent takes the values in place once the old slice is gone. Any other is stored now, and can then share.
   const bool waits = PEEK(origin->parent)->is_load() && !write->is_exposed();
   rebind(handle, waits ? values : index(reshape(settled(write), origin->seen_as), selection));

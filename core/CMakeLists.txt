@@ -6,7 +6,8 @@ target_sources(jfire PRIVATE
 jfire_host_sources(
   kernel_cache.cpp pool.cpp shape.cpp
   views/buffer.cpp views/layout.cpp
-  expr/array.cpp expr/compile.cpp expr/evaluate.cpp expr/views.cpp expr/write.cpp expr/portable/evaluator.cpp
+  expr/array.cpp expr/compile.cpp expr/evaluate.cpp expr/shared.cpp expr/views.cpp expr/write.cpp
+  expr/portable/evaluator.cpp
   expr/host/casts.cpp expr/host/evaluator.cpp expr/host/functions.cpp expr/host/loops.cpp expr/host/machine.cpp
   expr/host/movers.cpp expr/host/pairs.cpp expr/host/random.cpp expr/host/reduce.cpp expr/host/scan.cpp expr/host/scanner.cpp expr/host/store.cpp
   ops/create.cpp ops/elementwise.cpp ops/index.cpp ops/random.cpp ops/rearrange.cpp ops/reduce.cpp

@@ -46,6 +46,8 @@ class Backend : public Memory {
   /// Whether the machine has the device, and its driver.
   virtual bool is_present() = 0;
   virtual DeviceFacts facts() = 0;
+  /// The platform's own number for the device.
+  virtual int native_id() { return 0; }
 
   /// Copies from the host's memory to this one's, or back, after the work launched so far. Waits for the copy.
   virtual void transfer(void* to, const void* from, Index bytes) = 0;

@@ -16,10 +16,12 @@ namespace jfire {
 namespace {
 
 #ifdef KOKKOS_ENABLE_OPENMP
+constexpr bool kHasOpenMP = true;
 using Threaded = Kokkos::OpenMP;
 bool in_parallel_region() { return omp_get_level() > 0; }
 int default_threads() { return omp_get_max_threads(); }
 #else
+constexpr bool kHasOpenMP = false;
 using Threaded = Kokkos::DefaultHostExecutionSpace;
 bool in_parallel_region() { return false; }
 int default_threads() { return 1; }
@@ -38,6 +40,7 @@ bool started = false;
 bool used = false;    // Whether anything ran that a forked child would lack.
 bool forked = false;  // The parent's threads do not exist here, and OpenMP would wait for them.
 int concurrency = 1;
+int asked_threads = 0;
 compat::OpenMPInstance openmp;
 
 [[gnu::constructor]] void watch_forks() {
@@ -93,11 +96,14 @@ void start_runtime() {
 int thread_count() {
   start_runtime();
   if (OneThread::active || active_backend->id == JF_BACKEND_SERIAL) return 1;
+  if (asked_threads > 0) return forked || in_parallel_region() || !kHasOpenMP ? 1 : asked_threads;
   if (!Kokkos::is_initialized()) return forked || in_parallel_region() ? 1 : default_threads();
   if (forked || in_parallel_region() || !openmp.enter()) return 1;
   if (concurrency == 1) concurrency = Threaded().concurrency();
   return concurrency;
 }
+
+void set_thread_count(int count) { asked_threads = count; }
 
 bool is_forked() { return forked; }
 
@@ -144,12 +150,16 @@ void parallel_ranges(const char* label, Index count, Index work, FunctionRef<voi
     }
   };
   const auto edge = [&](Index part) { return count / parts * part + lesser(part, count % parts); };
-  if (!kHostNeedsKokkos && !Kokkos::is_initialized()) {
-    if (parts == 1) return body(0, count);
-#pragma omp parallel for schedule(static, 1)
+  // Kokkos's OpenMP has a fixed number of threads. Any other takes a team of our own.
+  const auto run_in_own_team = [&](int) {
+    if (parts == 1) return run(0, count);
+#pragma omp parallel for schedule(static, 1) num_threads(thread_count())
     for (Index part = 0; part < parts; ++part) run(edge(part), edge(part + 1));
-  } else if (parts == 1) {
-    Kokkos::parallel_for(label, Kokkos::RangePolicy<Unthreaded>(0, 1), [&](int) { run(0, count); });
+  };
+  if (!kHostNeedsKokkos && !Kokkos::is_initialized()) {
+    run_in_own_team(0);
+  } else if (parts == 1 || (asked_threads > 0 && !std::is_same_v<Unthreaded, Threaded>)) {
+    Kokkos::parallel_for(label, Kokkos::RangePolicy<Unthreaded>(0, 1), run_in_own_team);
   } else {
     Kokkos::parallel_for(label, Kokkos::RangePolicy<Threaded>(0, parts, Kokkos::ChunkSize(1)),
                          [&](Index part) { run(edge(part), edge(part + 1)); });

@@ -48,6 +48,9 @@ void start_runtime();
 /// The number of threads that a large launch from this thread would use.
 int thread_count();
 
+/// Sets that number for all threads. 0 stands for OpenMP's, or for Kokkos's once that runs.
+void set_thread_count(int count);
+
 /// While it lives, and `applies`, launches from this thread use no others.
 class OneThread {
  public:

@@ -14,6 +14,63 @@ AFAPI af_err jf_get_version(int* major, int* minor, int* patch);
 /// The values of `in`, which may be on any back end, as an array on back end `to`.
 AFAPI af_err jf_move(af_array* out, af_array in, af_backend to);
 
+/// The number of threads that the CPU back end and its BLAS use, for calls from any thread. 0 restores the default. The
+/// program's own OpenMP setting stays as it is.
+AFAPI af_err jf_set_num_threads(int count);
+
+/// The number of threads that a large call from this thread would use now.
+AFAPI af_err jf_get_num_threads(int* count);
+
+/// Gives borrowed memory back to its owner. It runs once, on the thread whose call let go of the memory, and may call
+/// the library.
+typedef void (*jf_release)(void* context);
+
+/// An array over the caller's memory, without a copy. `data` points to the first element, and `strides` are in
+/// elements, or null for column-major order. `where` is AF_BACKEND_CPU for host memory, a GPU's back end for its
+/// memory, or AF_BACKEND_DEFAULT for the active one's. Assignments write through, or fail if `read_only`. `release` may
+/// be null, and is not called if this fails.
+AFAPI af_err jf_borrow(af_array* out, void* data, unsigned ndims, const dim_t* dims, const dim_t* strides,
+                       af_dtype type, af_backend where, bool read_only, jf_release release, void* context);
+
+/// Computes `in` straight into the caller's memory, which is described as for jf_borrow. It casts and broadcasts as an
+/// assignment does.
+AFAPI af_err jf_eval_into(void* data, unsigned ndims, const dim_t* dims, const dim_t* strides, af_dtype type,
+                          af_backend where, af_array in);
+
+/// A claim on an array's memory.
+typedef void* jf_loan;
+
+/// The address of the first element of `arr`, on any back end, and its four strides in elements. They hold until
+/// jf_end_loan, even if `arr` is released. Unless `read_only`, the caller and `arr` see each other's writes.
+AFAPI af_err jf_lend(jf_loan* loan, void** data, dim_t* strides, af_array arr, bool read_only);
+
+/// Ends a loan. Null does nothing.
+AFAPI af_err jf_end_loan(jf_loan loan);
+
+/// Promises that, until jf_end_fusion, only the library writes to the shared memory that this thread's calls read.
+/// Expressions over it then fuse, instead of being computed at once. Calls nest.
+AFAPI af_err jf_begin_fusion(void);
+
+/// Ends that promise, even if it fails. Arrays that still depend on shared memory get copies of what they read.
+AFAPI af_err jf_end_fusion(void);
+
+struct DLManagedTensorVersioned;
+struct DLManagedTensor;
+
+/// An array over a DLPack tensor's memory, with its axis i as axis i. On success the array calls the tensor's deleter
+/// when it is done; on failure the tensor stays the caller's.
+AFAPI af_err jf_from_dlpack(af_array* out, struct DLManagedTensorVersioned* tensor);
+
+/// As jf_from_dlpack, for a tensor of the form before DLPack 1.0.
+AFAPI af_err jf_from_legacy_dlpack(af_array* out, struct DLManagedTensor* tensor);
+
+/// A loan of `arr` as a DLPack tensor with `ndims` axes, or for -1 the fewest but at least one. Its deleter ends the
+/// loan. It is flagged read-only if `read_only` or if the memory is. A device has finished its work on return.
+AFAPI af_err jf_to_dlpack(struct DLManagedTensorVersioned** out, af_array arr, int ndims, bool read_only);
+
+/// As jf_to_dlpack, in the form before DLPack 1.0. That has no flags, so read-only memory is refused.
+AFAPI af_err jf_to_legacy_dlpack(struct DLManagedTensor** out, af_array arr, int ndims);
+
 /// `in` with slice i of `values` added to its slice `indices[i]` along `dim`. Repeated indices all count.
 /// `values` broadcasts. An index outside the axis is AF_ERR_ARG.
 AFAPI af_err jf_scatter_add(af_array* out, af_array in, af_array indices, af_array values, int dim);

@@ -55,6 +55,8 @@ class Cuda final : public InSpace<Kokkos::CudaSpace, Backend> {
     return {properties.name, toolkit, compute, runtime_description(id) + ", " + toolkit + ", compute " + compute};
   }
 
+  int native_id() override { return cuda::native_device(); }
+
   void transfer(void* to, const void* from, Index bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cuda::stream()), "copying to or from the device");
     wait();

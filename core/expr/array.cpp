@@ -6,6 +6,7 @@
 #include "core/expr/evaluate.hpp"
 #include "core/expr/evaluator.hpp"
 #include "core/expr/graph.hpp"
+#include "core/expr/shared.hpp"
 
 namespace jfire {
 namespace {
@@ -35,6 +36,7 @@ void add_up_operands(Node& node) {
 
 /// A buffer with many readers counts as held: evaluating one of them would not free it.
 bool is_held(const Buffer& buffer) {
+  if (buffer.original) return true;  // The caller holds what a snapshot shows.
   int count = 0;
   for (const Node* reader = buffer.readers; reader; reader = reader->next_reader) {
     if (reader->handles > 0 || ++count > kMaxNodes) return true;
@@ -100,6 +102,10 @@ void Node::become_load(BufferRef source, Layout where) noexcept {
   cost = 0;
   pinned = buffer->bytes;
   for (Array& operand : operands) operand = {};
+}
+
+bool is_alone(const Node& load) {
+  return load.refs == 1 && load.buffer->readers == &load && !load.next_reader && load.buffer->takes_writes();
 }
 
 Array make_node(Kind kind, Type type, const Shape& shape) {
@@ -187,6 +193,7 @@ Array make_operation(Op op, Type result, const Array& a, const Array& b, const A
     exposed = exposed || (*operand)->is_exposed();
     if ((*operand)->shape != shape) prepare_to_repeat(*operand, shape);
   }
+  if (exposed && is_fusing()) return make_operation(op, result, as_value(a), as_value(b), as_value(c));
   // A device's mathematical functions may round otherwise than the host's.
   if (constant && (!on_device() || (info(op).cost < kCostly && !is_complex(code)))) {
     const Scalar values[] = {a->value, (*operands[1])->value, (*operands[2])->value};

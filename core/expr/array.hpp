@@ -83,6 +83,9 @@ Array make_random(Type type, const Shape& shape, Generator generator, std::uint6
 /// Records an operation on operands of the types that it is compiled for, and broadcasts them.
 Array make_operation(Op op, Type result, const Array& a, const Array& b = {}, const Array& c = {});
 
+/// Whether only one reference can reach a load's buffer, so that a write to it changes no other value.
+bool is_alone(const Node& load);
+
 /// Operations of this cost are worth a trip to memory rather than being done twice.
 constexpr int kCostly = 12;
 

@@ -83,10 +83,29 @@ void allocate_registers(Program& program) {
   for (int o = 0; o < program.output_count; ++o) program.results[o] = register_of(program.results[o]);
 }
 
+/// Orders the axes as they lie in the memory of a lone output, which the caller may have laid out by rows.
+void follow_output(Program& program) {
+  const Source& output = program.outputs[0];
+  const auto is_random = [](const Source& source) { return source.kind == Kind::random; };
+  if (program.output_count > 1 || !output.data || !output.mapping.is_plain()) return;
+  const auto pitch = [&](int a) { return std::abs(output.mapping.axes[a].stride); };
+  for (int a = 0; a < kRank; ++a) {
+    for (int b = a + 1; b < kRank; ++b) {
+      if (program.shape[a] == 1 || program.shape[b] == 1 || pitch(a) <= pitch(b)) continue;
+      if (std::any_of(program.sources, program.sources + program.source_count, is_random)) return;
+      const auto swap = [&](Source& source) { std::swap(source.mapping.axes[a], source.mapping.axes[b]); };
+      std::for_each(program.sources, program.sources + program.source_count, swap);
+      swap(program.outputs[0]);
+      std::swap(program.shape[a], program.shape[b]);
+    }
+  }
+}
+
 /// Drops axes of extent 1, and merges neighbours that every mapping steps through evenly.
 void collapse(Program& program) {
   Shape& shape = program.shape;
   if (shape[1] == 1 && shape[2] == 1 && shape[3] == 1) return;
+  follow_output(program);
   Mapping* mappings[kMaxSources + kMaxOutputs];
   Mapping** end = mappings;
   for (int s = 0; s < program.source_count; ++s) *end++ = &program.sources[s].mapping;

@@ -4,6 +4,7 @@
 
 #include "core/expr/evaluate.hpp"
 #include "core/expr/graph.hpp"
+#include "core/expr/shared.hpp"
 #include "core/runtime.hpp"
 
 namespace jfire {
@@ -164,6 +165,7 @@ Array reinterpret(const Array& array, Type type) {
 }
 
 Array as_rearranged(Array view) {
+  if (is_fusing()) view = as_value(view);
   if (view->is_load()) view->rearranged = !view->is_contiguous() || view->is_exposed();
   view->sliced = false;
   if (view->is_exposed()) evaluate(view);

@@ -4,6 +4,7 @@
 
 #include "core/expr/evaluate.hpp"
 #include "core/expr/graph.hpp"
+#include "core/expr/shared.hpp"
 #include "core/expr/views.hpp"
 
 namespace jfire {
@@ -47,7 +48,6 @@ bool clear_the_way(const Node& write, const Mapping& place) {
   int bystanders = 0;
   for (Node* reader = target.buffer->readers; reader; reader = reader->next_reader) {
     const int outside = reader->refs - privacy.refs_to(reader) - (reader == &target);
-    if (target.buffer->exposed && !privacy.is_read(reader)) continue;  // Its handles are meant to see the change.
     if (outside == 0 && !privacy.is_read(reader)) continue;
     if (outside == 0 && reader->shape == write.region && place.is_plain() &&
         place.same_as(reader->layout, write.region)) {
@@ -107,7 +107,7 @@ void carry_out(Node& write) {
   if (value->shape != write.region) prepare_to_repeat(value, write.region);
   if (target->cost > kCostly) evaluate(target);
 
-  if (target->is_contiguous()) {
+  if (target->is_contiguous() && target->buffer->takes_writes()) {
     Mapping place = write.layout;
     place.offset += target->layout.offset;
     if (clear_the_way(write, place)) {
@@ -124,13 +124,12 @@ void carry_out(Node& write) {
 }  // namespace
 
 Array make_write(const Array& target, const Layout& region, const Shape& extents, const Array& value) {
-  const bool shared = target->is_exposed() || value->is_exposed();
+  if (target->is_exposed()) return write_through(*target, region, extents, value), clone(*target);
   Array write = make_node(Kind::write, target->type, target->shape);
   write->operands[0] = target;
-  write->operands[1] = value->is_exposed() ? copy(value) : value;
+  write->operands[1] = as_value(value);
   write->layout = region;
   write->region = extents;
-  if (shared) carry_out(*write);
   return write;
 }
 

@@ -9,7 +9,8 @@
 namespace jfire {
 
 /// The target with `value`, broadcast to `extents`, written through `region`: a layout of the target as if it were
-/// contiguous. The result is pending until it is settled, and only `reshape` takes it before.
+/// contiguous. The result is pending until it is settled, and only `reshape` takes it before. Shared memory is
+/// written at once.
 Array make_write(const Array& target, const Layout& region, const Shape& extents, const Array& value);
 
 /// Carries out a pending write. Does nothing to other arrays.

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/expr/evaluate.hpp"
+#include "core/ops/create.hpp"
 #include "core/ops/elementwise.hpp"
 #include "core/ops/reduce.hpp"
 
@@ -33,7 +34,25 @@ Array fitted(const Array& value, const Shape& region) {
   return value;
 }
 
+/// Where the elements at some flat positions lie in a load's buffer.
+Array offsets_of(const Node& load, const Array& places) {
+  Array rest = cast(places, s64);
+  Array offsets = constant(load.layout.offset, s64);
+  for (int a = 0; a < load.shape.rank(); ++a) {
+    const Array extent = constant(load.shape[a], s64);
+    offsets = offsets + binary(Op::mod, rest, extent) * constant(load.layout.axes[a].stride, s64);
+    rest = rest / extent;
+  }
+  return offsets;
+}
+
 }  // namespace
+
+Selection everything(const Shape& shape) {
+  Selection selection;
+  for (int a = 0; a < kRank; ++a) selection[a].slice = {0, 1, shape[a]};
+  return selection;
+}
 
 Array lookup(const Array& a, const Array& indices, int axis) {
   return look_up(a, axis, table_of(indices, a->shape[axis]), indices->elements());
@@ -67,6 +86,27 @@ Array assign(const Array& target, const Selection& selection, const Array& value
     }
   }
   return make_write(target, region, extents, ready);
+}
+
+Array assign_flat(const Array& target, const Selector& selector, const Array& value) {
+  const Shape& shape = target->shape;
+  const Index count = shape.elements();
+  const bool fills = value->elements() == selector.count();
+  const bool is_all = !selector.indices && selector.slice.step == 1 && selector.count() == count;
+  // Shared memory takes the values where it lies, whatever its strides.
+  if (target->is_exposed() && is_all && (fills || value->elements() == 1)) {
+    return assign(target, everything(shape), fills ? reshape(value, shape) : value);
+  }
+  Selection selection = everything(column(count));
+  selection[0] = selector;
+  const Array values = fills ? flat(value) : value;
+  if (!target->is_exposed() || Layout(target->layout).reshape(shape, column(count))) {
+    return reshape(assign(flat(target), selection, values), shape);
+  }
+  selection[0].indices = offsets_of(*target, index(positions(column(count)), selection));
+  const Shape span = column(target->layout.span(shape).second + 1);
+  assign(make_load(target->buffer, target->type, span, Layout::contiguous(span)), selection, values);
+  return clone(*target);
 }
 
 }  // namespace jfire

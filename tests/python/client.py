@@ -51,6 +51,7 @@ DEVICE, HOST = 0, 1
 
 _SCALARS = {
     **dict.fromkeys(["af_array", "af_event", "af_random_engine", "void*", "af_index_t*"], c.c_void_p),
+    **dict.fromkeys(["jf_loan", "jf_release"], c.c_void_p),
     **dict.fromkeys(["dim_t", "long long"], c.c_longlong),
     "bool": c.c_bool,
     "double": c.c_double,

@@ -3,6 +3,7 @@
 import numpy as np
 from client import Seq, call, upload
 from samples import four_axes, is_large, rng
+from sharing import borrow, borrows_here, guarded
 
 
 def _inside(values, steps):
@@ -45,6 +46,11 @@ def pending(values):
     return call("af_select", mask, np.where(mask, values, decoy), np.where(mask, decoy, values))
 
 
+def borrowed(values):
+    """The caller's own memory, by rows or by columns, next to a page that must not be touched."""
+    return borrow(guarded(values, "CFF"[rng.integers(3)], rng.random() < 0.8)) if borrows_here() else upload(values)
+
+
 VIEWS = [window, backwards, stepped, reordered]
 FORMS = [upload, *VIEWS, pending]
 
@@ -62,6 +68,6 @@ def _held(argument, forms, log):
 def variants(arguments):
     """Yields the arguments with each NumPy array put into some form, and the names of those forms."""
     large = any(isinstance(argument, np.ndarray) and is_large(argument) for argument in arguments)
-    for forms in [[upload], FORMS[1:]] if large else [[upload], VIEWS, [pending]]:
+    for forms in [[upload], [*FORMS[1:], borrowed]] if large else [[upload], [*VIEWS, borrowed], [pending]]:
         log = []
         yield _held(list(arguments), forms, log), log

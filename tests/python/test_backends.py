@@ -20,6 +20,7 @@ from test_random import ENGINES, draws
 
 CROSSINGS = pytest.mark.parametrize(("home", "away"), [(CPU, CUDA), (CUDA, CPU)], ids=["from_cpu", "from_cuda"])
 ON_ANY_BACKEND = {"af_release_array", "af_get_backend_id", "af_get_device_id", "jf_move"}
+ON_ANY_BACKEND |= {"jf_lend", "jf_to_dlpack", "jf_to_legacy_dlpack"}
 
 
 def elsewhere(work):
