@@ -1,4 +1,6 @@
 // Products through the host's BLAS, each by the routine and in the pieces that suit its shape.
+#include <vector>
+
 #include "core/expr/evaluate.hpp"
 #include "core/ops/elementwise.hpp"
 #include "linalg/host/batch.hpp"
@@ -25,13 +27,22 @@ bool multiply_vector(const Product& p, const char* a, const char* b, char* c) {
   if ((!by_column && (p.m != 1 || matrix.form == Form::adjoint)) || vector.form == Form::adjoint) return false;
   const bool plain = (matrix.form == Form::plain) == by_column;
   const Index length = by_column ? p.m : p.n;
+  const char* x = by_column ? b : a;
+  Index step = (vector.form == Form::plain) == by_column ? 1 : vector.leading;
+  std::vector<char> padded;
+  if (plain && is_complex(p.type)) {  // OpenBLAS then reads a step beyond the vector, which may be the caller's memory.
+    const Index width = width_of(p.type);
+    padded.resize((p.k + 1) * width);
+    for (Index i = 0; i < p.k; ++i) memcpy(&padded[i * width], x + i * step * width, width);
+    x = padded.data();
+    step = 1;
+  }
   fortran::gemv(p.type,
                 plain                          ? 'N'
                 : matrix.form == Form::adjoint ? 'C'
                                                : 'T',
-                plain ? length : p.k, plain ? p.k : length, p.alpha, by_column ? a : b, matrix.leading,
-                by_column ? b : a, (vector.form == Form::plain) == by_column ? 1 : vector.leading, p.beta, c,
-                by_column ? 1 : p.c.leading);
+                plain ? length : p.k, plain ? p.k : length, p.alpha, by_column ? a : b, matrix.leading, x, step, p.beta,
+                c, by_column ? 1 : p.c.leading);
   return true;
 }
 

@@ -1,6 +1,7 @@
 """Borrowed and lent memory: who sees which writes, and what is never touched."""
 
 import ctypes as c
+import itertools
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
@@ -76,6 +77,13 @@ def test_no_function_leaves_borrowed_memory_or_sees_later_writes(dtype, shape, m
         for got in both:
             for one, other in zip(contents(got), wanted, strict=True):
                 np.testing.assert_allclose(one, other, 1e-3, 1e-3, err_msg=name)
+
+
+@over_types([f32, f64, c32, c64])
+def test_products_stay_inside_borrowed_memory(dtype):
+    for m, k, n in itertools.product([1, 2, 7, 34], repeat=3):
+        a, b = (guarded(few(dtype, shape)[..., 0, 0], "CF"[rng.integers(2)]) for shape in [(m, k), (k, n)])
+        same(call("af_matmul", borrow(a), borrow(b), 0, 0), a @ b)
 
 
 @MODES
