@@ -40,7 +40,7 @@ bool can_lend(const Node& load, bool read_only) {
 Backend& jfire::capi::owner_of(const af_backend& where) {
   const int number = number_of(where);
   Backend* owner = active_backend;
-  if (number == AF_BACKEND_CPU) return owner->is_host ? *owner : host_backend();
+  if (number == AF_BACKEND_CPU || number == JF_BACKEND_SERIAL) return owner->is_host ? *owner : host_backend();
   if (number != AF_BACKEND_DEFAULT && number != owner->id) owner = device_backend();
   require(owner && (number == AF_BACKEND_DEFAULT || number == owner->id), AF_ERR_ARG, "where is ", number,
           ", which is not the memory of a back end in this library");
@@ -121,6 +121,10 @@ af_err jf_end_loan(jf_loan loan) {
   return loan ? guard([&] { loans().remove(loan, "the loan"); }) : AF_SUCCESS;
 }
 
-af_err jf_begin_fusion() { return guard(begin_fusion); }
+af_err jf_begin_fusion() {
+  return guard([] { begin_fusion(); });
+}
 
-af_err jf_end_fusion() { return guard(end_fusion); }
+af_err jf_end_fusion() {
+  return guard([] { end_fusion(); });
+}

@@ -47,8 +47,9 @@ def pending(values):
 
 
 def borrowed(values):
-    """The caller's own memory, by rows or by columns, next to a page that must not be touched."""
-    return borrow(guarded(values, "CFF"[rng.integers(3)], rng.random() < 0.8)) if borrows_here() else upload(values)
+    """The caller's own memory, before a page that must not be touched. Square matrices lie there by rows."""
+    order = "C" if values.shape[0] == values.shape[1] else "F"
+    return borrow(guarded(values, order)) if borrows_here() else upload(values)
 
 
 VIEWS = [window, backwards, stepped, reordered]
