@@ -31,6 +31,7 @@ add_subdirectory(core)
 add_subdirectory(linalg)
 add_subdirectory(sparse)
 add_subdirectory(interop/files)
+add_subdirectory(interop/j)
 add_subdirectory(capi)
 
 if(JFIRE_BUILD_TESTS)

@@ -1,15 +1,30 @@
 # libaf, libafcpu and libafcuda: forward.cpp, over a list of the functions that the public headers declare.
 
-# Writes one JFIRE_FUNCTION(result, name, (parameters), (arguments)) line for each declaration.
-function(jfire_list_functions output)
+# Appends to `list` one JFIRE_CONSTANT(name) line for each enumerator and numeric macro in `text`.
+function(jfire_list_constants list text)
+  string(REGEX REPLACE "//[^\n]*" "" text "${text}")
+  string(REGEX MATCHALL "\ntypedef enum {[^}]*" enumerations "${text}")
+  string(REGEX MATCHALL "[{,][ \n]*[A-Za-z0-9_]+" names "${enumerations}")
+  string(REGEX MATCHALL "\n#define (AF|JF)_[A-Z_]+ [0-9]" macros "${text}")
+  list(APPEND names ${macros})
+  list(TRANSFORM names REPLACE "^([{,][ \n]*|\n#define )([A-Za-z0-9_]+).*$" "JFIRE_CONSTANT(\\2)\n")
+  string(JOIN "" lines "${${list}}" ${names})
+  set(${list} "${lines}" PARENT_SCOPE)
+endfunction()
+
+# Writes into `folder` the lists of the headers, their constants and their functions. The last has one
+# JFIRE_FUNCTION(result, name, (parameters), (arguments)) line for each declaration.
+function(jfire_list_api folder)
   file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/af/*.h" "${PROJECT_SOURCE_DIR}/include/jfire.h")
   if(NOT JFIRE_CUDA)
     list(FILTER headers EXCLUDE REGEX "/cuda.h$")
   endif()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
   set(rows "")
+  set(constants "")
   foreach(header IN LISTS headers)
     file(READ "${header}" text)
+    jfire_list_constants(constants "${text}")
     string(REGEX MATCHALL "\nAFAPI [^;(]+ (af|afcu|jf)_[A-Za-z0-9_]+\\([^;]*\\)" declarations "${text}")
     foreach(declaration IN LISTS declarations)
       string(REGEX REPLACE "[ \n]+" " " declaration "${declaration}")
@@ -19,10 +34,14 @@ function(jfire_list_functions output)
       string(APPEND rows "JFIRE_FUNCTION(${row}, (${arguments}))\n")
     endforeach()
   endforeach()
-  file(CONFIGURE OUTPUT "${output}" CONTENT "${rows}")
+  file(CONFIGURE OUTPUT "${folder}/functions.inc" CONTENT "${rows}")
+  file(CONFIGURE OUTPUT "${folder}/constants.inc" CONTENT "${constants}")
+  list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n")
+  string(JOIN "" includes ${headers})
+  file(CONFIGURE OUTPUT "${folder}/headers.inc" CONTENT "${includes}")
 endfunction()
 
-jfire_list_functions("${PROJECT_BINARY_DIR}/generated/functions.inc")
+jfire_list_api("${PROJECT_BINARY_DIR}/generated")
 
 set(JFIRE_DROP_INS af afcpu)
 if(JFIRE_CUDA)
