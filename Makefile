@@ -3,7 +3,7 @@
 SHELL := bash
 .SHELLFLAGS := -eo pipefail -c
 .NOTPARALLEL: # The targets share one build tree, and Ninja uses every core.
-.PHONY: library packages configure demo test bundle install bench lint format
+.PHONY: library packages configure demo test bundle install bench bench-clients stage lint format
 
 PREFIX ?= /usr/local
 PYTHON ?= python3
@@ -17,6 +17,7 @@ VENV := build/venv
 BENCH_VENV := build/bench-venv
 TUTORIALS := $(sort $(basename $(notdir $(wildcard apps/tutorials/*.c))))
 PYTEST := JFIRE_LIBRARY="$(CURDIR)/$(BUILD)/libjfire.so" $(VENV)/bin/pytest
+STAGE := $(CURDIR)/$(BUILD)/stage
 FILES := git ls-files -z --cached --others --exclude-standard
 C_AND_CXX := '*.h' '*.c' '*.hpp' '*.cpp'
 
@@ -26,7 +27,7 @@ TIDIED_cuda := $(FILES) '*/cuda/*.cpp' '*/cuda.cpp' | xargs -0 grep -LZE 'Kokkos
 
 # A GPU's build also has the tests, since it is often made on another machine than the one that runs it.
 library: configure
-	cmake --build --preset $(PRESET) $(if $(filter cpu,$(BACKEND)),--target jfire af afcpu)
+	cmake --build --preset $(PRESET) $(if $(filter cpu,$(BACKEND)),--target jfire af afcpu jfire_j)
 
 packages:
 	@scripts/need g++:g++ cmake:cmake ninja-build:ninja xz-utils:xz libhwy-dev libgtest-dev libgmock-dev libopenblas-openmp-dev
@@ -44,6 +45,8 @@ test: configure $(VENV)/installed
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET)
 	$(PYTEST)
+	$(MAKE) stage
+	AF_PATH="$(STAGE)" $(PYTEST) tests/clients
 ifeq ($(BACKEND),cpu)
 	ctest --preset portable
 	ctest --preset avx2
@@ -58,14 +61,23 @@ bundle: configure
 install: library
 	cmake --install $(BUILD) --prefix "$(call expand_home,$(PREFIX))"
 
+# An install for the J and Python clients.
+stage: library
+	rm -rf "$(STAGE)"
+	cmake --install $(BUILD) --prefix "$(STAGE)" >/dev/null
+
 # FILTER is a regular expression, so it goes through the environment, where neither make nor the shell reads it.
-bench: override export FILTER := $(value FILTER)
+bench bench-clients: override export FILTER := $(value FILTER)
 bench: configure $(BENCH_VENV)/installed
 	@scripts/need python3-dev # torch.compile builds extension modules.
 	$(if $(filter cuda,$(BACKEND)),$(BENCH_VENV)/bin/pip install --quiet --requirement perf/requirements-cuda.txt)
 	cmake --build --preset $(PRESET) --target jfire jfire_perf
 	$(BENCH_VENV)/bin/python -m perf.bench --device $(BACKEND) --build $(BUILD) $${FILTER:+"--filter=$$FILTER"} \
 	  $(if $(ARRAYFIRE),--arrayfire "$(call expand_home,$(ARRAYFIRE))") $(BENCH_FLAGS)
+
+bench-clients: stage $(VENV)/installed
+	$(VENV)/bin/jconsole -js "load '$(STAGE)/share/jfire/j/jfire.ijs'" "load 'perf/clients/j_addon.ijs'" "exit 0" </dev/null
+	AF_PATH="$(STAGE)" $(VENV)/bin/python -m perf.clients.python_package
 
 lint: configure $(VENV)/installed
 	@scripts/need git:git clang-format:clang-format clang-tidy:clang-tidy libomp-dev shellcheck:shellcheck

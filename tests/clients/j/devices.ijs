@@ -43,7 +43,7 @@ mixed=: (AM__here 1 2) , AM__there 1 2
 if. id ~: AF_BACKEND_CPU do. 'back end' fails 'add__here/ mixed' end.
 destroy__here destroy__there ''
 }}
-tries"1 ('cpu' ; AF_BACKEND_CPU) , ('cuda' ; AF_BACKEND_CUDA) ,: 'opencl' ; AF_BACKEND_OPENCL
+tries"1 ('cpu' ; AF_BACKEND_CPU) , ('serial' ; JF_BACKEND_SERIAL) , ('cuda' ; AF_BACKEND_CUDA) ,: 'opencl' ; AF_BACKEND_OPENCL
 
 locales=: conl 1
 'no back end abacus' fails '''abacus'' conew ''jfire'''
@@ -66,8 +66,3 @@ NB. Threads share the addon.
 work=: {{ *./ y {{ (x | i. y , 3) -: JR x residue i. y , 3 }}"0 ] 1 + i. 300 }}
 holds '*./ > work t. ''''"0 ] 2 3 4 5'
 holds '0 0 -: (# nl_jfirearrays_ 0) , inuse '''''
-
-NB. J can crash if it exits while a thread is still clearing up its task.
-55 T. ''
-55 T. ''
-{{ while. 1 T. '' do. 6!:3 ] 0.01 end. }} ''

@@ -1,0 +1,1 @@
+"""Benchmarks through the J and Python clients."""
