@@ -34,7 +34,7 @@ std::string to_text(const char* title, const Array& a, int precision, bool by_ro
   std::ostringstream text;
   text.imbue(std::locale::classic());
   text.exceptions(std::ios::badbit);
-  text << (title && *title ? title : "No Name Array") << '\n';
+  text << (title ? title : "No Name Array") << '\n';
   if (a->is_sparse()) {
     const sparse::Matrix& matrix = sparse::matrix_of(a);
     const auto part = [&](const char* name, const Array& vector) {

@@ -29,6 +29,13 @@ Array covariance(af_array X, af_array Y, bool sample) {
   return cast(Population(x, 0).covariance(Population(y, 0), sample), type);
 }
 
+int first_long_axis(const Shape& shape) {
+  for (int axis = 0; axis < kRank; ++axis) {
+    if (shape[axis] > 1) return axis;
+  }
+  return 0;
+}
+
 }  // namespace
 
 // Each defines a function along an axis and one of all elements, from the value for `axis`.
@@ -61,7 +68,8 @@ STATISTIC(af_median, af_median_all, quantiles(ARRAY(in), {0.5}, axis))
 af_err af_meanvar(af_array* mean, af_array* var, af_array in, af_array weights, af_var_bias bias, dim_t dim) {
   return produce(mean, var, [&] {
     const bool weighted = weights && PEEK(weights)->elements() > 0;
-    const Population population(ARRAY(in), checked_axis(dim), weighted ? ARRAY(weights) : Array());
+    const int axis = dim == -1 ? first_long_axis(PEEK(in)->shape) : checked_axis(dim);
+    const Population population(ARRAY(in), axis, weighted ? ARRAY(weights) : Array());
     return std::pair(typed(population.mean(), in), typed(population.variance(is_sample(bias)), in));
   });
 }

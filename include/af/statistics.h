@@ -43,6 +43,7 @@ AFAPI af_err af_var_weighted(af_array* out, af_array in, af_array weights, dim_t
 AFAPI af_err af_var_all_weighted(double* real, double* imag, af_array in, af_array weights);
 
 /// The mean and the variance. `weights` may be null or empty. A sample's divisor is the total weight less 1.
+/// A `dim` of -1 is the first axis longer than 1.
 AFAPI af_err af_meanvar(af_array* mean, af_array* var, af_array in, af_array weights, af_var_bias bias, dim_t dim);
 
 /// The standard deviation of a population along `dim`.

@@ -62,7 +62,7 @@ def test_round_trip(rng, dtype, order):
         np.testing.assert_array_equal(returned, values, strict=dtype != "bool")  # The package gives b8 as int8.
 
 
-@pytest.mark.parametrize("name", "add sub mul truediv mod pow lt le gt ge eq ne".split())
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "truediv", "mod", "pow", "lt", "le", "gt", "ge", "eq", "ne"])
 def test_operators(rng, name):
     apply, x, y = getattr(operator, name), sample(rng, (4, 3)), sample(rng, (4, 3))
     same(apply(put(x), put(y)), apply(x, y))
@@ -70,7 +70,7 @@ def test_operators(rng, name):
     same(apply(2.5, put(y)), apply(2.5, y))
 
 
-@pytest.mark.parametrize("name", "and_ or_ xor lshift rshift iadd isub imul".split())
+@pytest.mark.parametrize("name", ["and_", "or_", "xor", "lshift", "rshift", "iadd", "isub", "imul"])
 def test_integer_operators(rng, name):
     apply, x, y = getattr(operator, name), sample(rng, 9, "int32"), sample(rng, 9, "int32")
     same(apply(put(x), put(y)), apply(x.copy(), y))
@@ -78,8 +78,33 @@ def test_integer_operators(rng, name):
 
 @pytest.mark.parametrize(
     "name",
-    "abs sqrt cbrt exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh atanh floor ceil "
-    "trunc erf erfc".split(),
+    [
+        "abs",
+        "sqrt",
+        "cbrt",
+        "exp",
+        "expm1",
+        "log",
+        "log1p",
+        "log2",
+        "log10",
+        "sin",
+        "cos",
+        "tan",
+        "asin",
+        "acos",
+        "atan",
+        "sinh",
+        "cosh",
+        "tanh",
+        "asinh",
+        "atanh",
+        "floor",
+        "ceil",
+        "trunc",
+        "erf",
+        "erfc",
+    ],
 )
 def test_functions(rng, name):
     x = sample(rng, 50) / 10
@@ -222,7 +247,17 @@ def test_each_back_end_computes():
 
 
 def test_printing():
-    assert str(af.constant(2.5, 2)).split() == "arrayfire.Array() Type: float [2 1 1 1] 2.5000 2.5000".split()
+    assert str(af.constant(2.5, 2)).split() == [
+        "arrayfire.Array()",
+        "Type:",
+        "float",
+        "[2",
+        "1",
+        "1",
+        "1]",
+        "2.5000",
+        "2.5000",
+    ]
 
 
 def test_errors_carry_the_message():

@@ -147,6 +147,7 @@ def test_printing(capfd):
     call("af_print_array", x)
     ctypes.CDLL(None).fflush(None)
     assert re.search(r"title.* 1\.26\s+-2\.00\s.* 1\.2560\s+-2\.0000\s", capfd.readouterr().out, re.DOTALL)
+    assert call("af_array_to_string", b"", x, 2, True).startswith("\n[2 1 1 1]")
 
 
 def test_bad_arguments():

@@ -93,6 +93,12 @@ def test_weighted_variance(family):
                 expect("af_var_weighted", x, weights, axis, gives=moments.variance())
 
 
+def test_meanvar_finds_the_first_long_axis():
+    x = varied(f64, (1, 7, 3))
+    moments = Moments(x, 1)
+    expect("af_meanvar", x, None, SAMPLE, -1, gives=(moments.mean, moments.variance(SAMPLE)))
+
+
 def test_the_older_forms():
     x = varied(f32, (50,))
     moments = Moments(x, 0)
