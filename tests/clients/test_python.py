@@ -15,6 +15,8 @@ import scipy.special
 
 TYPES = ["bool", "uint8", "int16", "uint16", "int32", "int64", "float32", "float64", "complex64", "complex128"]
 FLOATS = TYPES[-4:]
+FUNCTIONS = """abs sqrt cbrt exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh atanh floor
+    ceil trunc erf erfc"""
 TUTORIALS = sorted(Path(__file__).parents[2].glob("apps/tutorials/python/*.py"))
 put = af.from_ndarray
 
@@ -76,36 +78,7 @@ def test_integer_operators(rng, name):
     same(apply(put(x), put(y)), apply(x.copy(), y))
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "abs",
-        "sqrt",
-        "cbrt",
-        "exp",
-        "expm1",
-        "log",
-        "log1p",
-        "log2",
-        "log10",
-        "sin",
-        "cos",
-        "tan",
-        "asin",
-        "acos",
-        "atan",
-        "sinh",
-        "cosh",
-        "tanh",
-        "asinh",
-        "atanh",
-        "floor",
-        "ceil",
-        "trunc",
-        "erf",
-        "erfc",
-    ],
-)
+@pytest.mark.parametrize("name", FUNCTIONS.split())
 def test_functions(rng, name):
     x = sample(rng, 50) / 10
     same(getattr(af, name)(put(x)), (getattr(np, name, None) or getattr(scipy.special, name))(x))
@@ -247,17 +220,7 @@ def test_each_back_end_computes():
 
 
 def test_printing():
-    assert str(af.constant(2.5, 2)).split() == [
-        "arrayfire.Array()",
-        "Type:",
-        "float",
-        "[2",
-        "1",
-        "1",
-        "1]",
-        "2.5000",
-        "2.5000",
-    ]
+    assert " ".join(str(af.constant(2.5, 2)).split()) == "arrayfire.Array() Type: float [2 1 1 1] 2.5000 2.5000"
 
 
 def test_errors_carry_the_message():
