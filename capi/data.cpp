@@ -26,6 +26,44 @@ Array literal(T value, Type type, const Shape& shape = column(1)) {
   }
 }
 
+/// The same for an element of any type.
+Array literal(const void* element, Type from, Type type, const Shape& shape) {
+  return visit_type(from == b8 ? u8 : from, [&](auto tag) {
+    using T = typename decltype(tag)::type;
+    T value;
+    memcpy(&value, element, sizeof value);
+    if constexpr (is_complex(type_of<T>)) {
+      require(is_complex(type) || value.im == 0, AF_ERR_TYPE, name_of(type), " cannot hold an imaginary part");
+      return is_complex(type) ? constant(value, type, shape) : literal<double>(value.re, type, shape);
+    } else if constexpr (is_integer(type_of<T>)) {
+      return literal(value, type, shape);
+    } else {
+      return literal(convert<double>(value), type, shape);
+    }
+  });
+}
+
+/// Whether an integer type has the value of a real element.
+bool holds(Type integer, Type from, const void* element) {
+  return visit_type(from, [&](auto tag) {
+    typename decltype(tag)::type value;
+    memcpy(&value, element, sizeof value);
+    const Scalar there = scalar_of(integer, value);
+    const auto real = convert<double>(value);
+    // A double cannot tell neighbouring 64-bit integers apart, but it does see one wrap. 2^63 and 2^64 saturate.
+    return value_of<double>(integer, there) == real &&
+           (!is_floating(from) || real < (integer == u64 ? 0x1p64 : 0x1p63));
+  });
+}
+
+Type operand_type(const void* element, Type from, Type other, int rule) {
+  if (rule == JF_OPERAND_CAST) return other;
+  if (is_complex(from)) return complex_of(other);
+  if (is_floating(other)) return real_of(other);
+  if (rule == JF_OPERAND_EXACT) return holds(other, from, element) ? other : from;
+  return from == f64 ? f32 : from;
+}
+
 template <class T>
 Array keep_where(af_array cond, af_array a, T otherwise) {
   return select(ARRAY(cond), ARRAY(a), literal(otherwise, PEEK(a)->type));
@@ -77,6 +115,20 @@ af_err af_constant_long(af_array* arr, long long val, unsigned ndims, const dim_
 
 af_err af_constant_ulong(af_array* arr, unsigned long long val, unsigned ndims, const dim_t* dims) {
   return produce(arr, [&] { return literal(val, u64, shape_from(ndims, dims)); });
+}
+
+af_err jf_constant(af_array* out, const void* value, af_dtype from, unsigned ndims, const dim_t* dims, af_dtype type) {
+  return produce(
+      out, [&] { return literal(NON_NULL(value), checked_type(from), checked_type(type), shape_from(ndims, dims)); });
+}
+
+af_err jf_operand(af_array* out, const void* value, af_dtype from, af_array other, jf_operand_rule rule) {
+  return produce(out, [&] {
+    const int number = number_of(rule);
+    require(number >= JF_OPERAND_WEAK && number <= JF_OPERAND_CAST, AF_ERR_ARG, number, " is not a jf_operand_rule");
+    const Type type = operand_type(NON_NULL(value), checked_type(from), PEEK_ANY(other)->type, number);
+    return literal(value, from, type, column(1));
+  });
 }
 
 af_err af_identity(af_array* out, unsigned ndims, const dim_t* dims, af_dtype type) {

@@ -2,6 +2,7 @@
 #include "core/ops/index.hpp"
 
 #include "capi/outputs.hpp"
+#include "core/expr/evaluate.hpp"
 #include "sparse/operations.hpp"
 
 using namespace jfire;
@@ -121,6 +122,19 @@ af_err af_assign_seq(af_array* out, af_array lhs, unsigned ndims, const af_seq* 
 
 af_err af_assign_gen(af_array* out, af_array lhs, dim_t ndims, const af_index_t* indices, af_array rhs) {
   return guard([&] { write(out, lhs, ndims, indices, rhs); });
+}
+
+af_err jf_update(af_array arr, af_array values) {
+  return guard([&] {
+    constexpr Index kSmall = 4096;  // Up to here, staying lazy saves more than a second buffer costs.
+    const Array old = OPERAND(arr);
+    const Array value = OPERAND(values);
+    const bool fits = old->type == value->type && old->shape == value->shape && !value->is_sparse();
+    const bool is_reusable =
+        old->handles == 1 && old->is_contiguous() && (old->is_exposed() || old->elements() > kSmall);
+    if (!fits || !is_reusable) return rebind(arr, value->is_exposed() ? copy(value) : value);
+    rebind(arr, make_write(old, Layout::contiguous(old->shape), old->shape, value));
+  });
 }
 
 af_err af_create_indexers(af_index_t** indexers) {

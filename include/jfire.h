@@ -71,6 +71,25 @@ AFAPI af_err jf_to_dlpack(struct DLManagedTensorVersioned** out, af_array arr, i
 /// As jf_to_dlpack, in the form before DLPack 1.0. That has no flags, so read-only memory is refused.
 AFAPI af_err jf_to_legacy_dlpack(struct DLManagedTensor** out, af_array arr, int ndims);
 
+/// As af_constant, for the host element of type `from` at `value`. No 64-bit integer passes through a double. An
+/// imaginary part that `type` cannot hold is AF_ERR_TYPE.
+AFAPI af_err jf_constant(af_array* out, const void* value, af_dtype from, unsigned ndims, const dim_t* dims,
+                         af_dtype type);
+
+/// How a number gets its type from an array.
+typedef enum {
+  JF_OPERAND_WEAK = 0,   ///< The precision of a floating array. Beside integers, its own type, but single precision.
+  JF_OPERAND_EXACT = 1,  ///< As WEAK, but a real number takes an integer type that holds it, and else keeps its own.
+  JF_OPERAND_CAST = 2    ///< The array's type.
+} jf_operand_rule;
+
+/// As jf_constant, for one element that is to meet `other` in an operation.
+AFAPI af_err jf_operand(af_array* out, const void* value, af_dtype from, af_array other, jf_operand_rule rule);
+
+/// Makes `arr` stand for `values`, which are typically computed from it. If `arr` is stored, has no other handle, and
+/// keeps its type and shape, this is an assignment to all of it, which reuses its buffer.
+AFAPI af_err jf_update(af_array arr, af_array values);
+
 /// `in` with slice i of `values` added to its slice `indices[i]` along `dim`. Repeated indices all count.
 /// `values` broadcasts. An index outside the axis is AF_ERR_ARG.
 AFAPI af_err jf_scatter_add(af_array* out, af_array in, af_array indices, af_array values, int dim);

@@ -12,3 +12,6 @@ check_c_compiler_flag(-march=native JFIRE_PERF_HAS_MARCH_NATIVE)
 if(JFIRE_PERF_HAS_MARCH_NATIVE)
   set_source_files_properties(native/bandwidth.c PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
 endif()
+
+add_executable(cxx_calls cxx_calls.cpp)
+target_link_libraries(cxx_calls PRIVATE jfire)

@@ -4,31 +4,16 @@
 
 #include <af/cxx/array.hpp>
 
-namespace jf {
-namespace detail {
-
-/// A number as the other operand of `a` in arithmetic, in a comparison and in a named function.
-inline af::array operand(const Number& x, const af::array& a) { return single(x, x.beside(a.type())); }
-inline af::array compared(const Number& x, const af::array& a) { return single(x, x.exact_beside(a.type())); }
-inline af::array argument(const Number& x, const af::array& a) {
-  const af_dtype type = x.exact_beside(a.type());
-  return single(x, is_complex(x.type) || !is_complex(type) ? type : type == c32 ? f32 : f64);
-}
-
-}  // namespace detail
-}  // namespace jf
-
 namespace af {
 
 #define JF_UNARY(name, function) \
   inline array name(const array& in) { return jf::detail::make(function, in); }
-#define JF_BINARY(name, function, Scalar, convert)                                                             \
-  inline array name(const array& lhs, const array& rhs) { return jf::detail::make(function, lhs, rhs, true); } \
-  inline array name(const array& lhs, const Scalar& rhs) { return name(lhs, jf::detail::convert(rhs, lhs)); }  \
-  inline array name(const Scalar& lhs, const array& rhs) { return name(jf::detail::convert(lhs, rhs), rhs); }
-#define JF_OPERATOR(op, function) JF_BINARY(operator op, function, jf::detail::Number, operand)
-#define JF_COMPARISON(op, function) JF_BINARY(operator op, function, jf::detail::Number, compared)
-#define JF_FUNCTION(name, function) JF_BINARY(name, function, jf::detail::Number, argument)
+#define JF_BINARY(name, function, Scalar, rule)                                                                     \
+  inline array name(const array& lhs, const array& rhs) { return jf::detail::make(function, lhs, rhs, true); }      \
+  inline array name(const array& lhs, const Scalar& rhs) { return name(lhs, jf::detail::operand(rhs, lhs, rule)); } \
+  inline array name(const Scalar& lhs, const array& rhs) { return name(jf::detail::operand(lhs, rhs, rule), rhs); }
+#define JF_OPERATOR(op, function) JF_BINARY(operator op, function, jf::detail::Number, JF_OPERAND_WEAK)
+#define JF_FUNCTION(name, function) JF_BINARY(name, function, jf::detail::Number, JF_OPERAND_EXACT)
 
 JF_OPERATOR(+, af_add)
 JF_OPERATOR(-, af_sub)
@@ -41,14 +26,14 @@ JF_OPERATOR(^, af_bitxor)
 JF_OPERATOR(<<, af_bitshiftl)
 JF_OPERATOR(>>, af_bitshiftr)
 
-JF_COMPARISON(==, af_eq)
-JF_COMPARISON(!=, af_neq)
-JF_COMPARISON(<, af_lt)
-JF_COMPARISON(<=, af_le)
-JF_COMPARISON(>, af_gt)
-JF_COMPARISON(>=, af_ge)
-JF_COMPARISON(&&, af_and)
-JF_COMPARISON(||, af_or)
+JF_FUNCTION(operator==, af_eq)
+JF_FUNCTION(operator!=, af_neq)
+JF_FUNCTION(operator<, af_lt)
+JF_FUNCTION(operator<=, af_le)
+JF_FUNCTION(operator>, af_gt)
+JF_FUNCTION(operator>=, af_ge)
+JF_FUNCTION(operator&&, af_and)
+JF_FUNCTION(operator||, af_or)
 
 JF_FUNCTION(rem, af_rem)
 JF_FUNCTION(mod, af_mod)
@@ -59,8 +44,8 @@ JF_FUNCTION(pow, af_pow)
 JF_FUNCTION(complex, af_cplx2)
 
 // These take a double, since an int after the array is the axis of a reduction.
-JF_BINARY(min, af_minof, double, argument)
-JF_BINARY(max, af_maxof, double, argument)
+JF_BINARY(min, af_minof, double, JF_OPERAND_EXACT)
+JF_BINARY(max, af_maxof, double, JF_OPERAND_EXACT)
 
 JF_UNARY(abs, af_abs)
 JF_UNARY(arg, af_arg)
@@ -106,7 +91,6 @@ JF_UNARY(isNaN, af_isnan)
 JF_UNARY(complex, af_cplx)
 
 #undef JF_FUNCTION
-#undef JF_COMPARISON
 #undef JF_OPERATOR
 #undef JF_BINARY
 #undef JF_UNARY
@@ -115,13 +99,13 @@ inline array clamp(const array& in, const array& lo, const array& hi) {
   return jf::detail::make(af_clamp, in, lo, hi, true);
 }
 inline array clamp(const array& in, const array& lo, const jf::detail::Number& hi) {
-  return clamp(in, lo, jf::detail::argument(hi, in));
+  return clamp(in, lo, jf::detail::operand(hi, in, JF_OPERAND_EXACT));
 }
 inline array clamp(const array& in, const jf::detail::Number& lo, const array& hi) {
-  return clamp(in, jf::detail::argument(lo, in), hi);
+  return clamp(in, jf::detail::operand(lo, in, JF_OPERAND_EXACT), hi);
 }
 inline array clamp(const array& in, const jf::detail::Number& lo, const jf::detail::Number& hi) {
-  return clamp(in, jf::detail::argument(lo, in), hi);
+  return clamp(in, jf::detail::operand(lo, in, JF_OPERAND_EXACT), hi);
 }
 
 }  // namespace af

@@ -3,15 +3,15 @@
 #pragma once
 
 #include <af/cxx/number.hpp>
+#include <climits>
 #include <initializer_list>
-#include <type_traits>
 
 namespace af {
 
 class array_proxy;
 class index;
 
-/// What an array and a selection from one have in common. Self gives `value()`, and `part()` for indexing.
+/// What an array and a selection from one have in common. Self gives its `value()`.
 template <class Self, class Array = array, class Proxy = array_proxy, class Index = index>
 class array_interface {
  public:
@@ -66,24 +66,23 @@ class array_interface {
   Array operator~() const { return Array(ask(af_bitnot)); }
   Array operator-() const {
     const Array& a = self().value();
-    const dtype type = a.type();
-    const dim_t one = 1;
     // From -0, so that zeros change sign too.
-    const Array zero(jf::detail::Number(cdouble(-0.0, -0.0)).fill(type, 1, &one));
+    const cdouble minus_zero(-0.0, -0.0);
+    const Array zero(jf::detail::ask(jf_operand, &minus_zero, c64, a, JF_OPERAND_CAST));
     return Array(jf::detail::ask(af_sub, zero, a, true));
   }
 
   // One index alone counts through all elements in column-major order. Axes without an index are taken whole.
-#define JF_SELECTORS(Const)                                                                          \
-  Const Proxy operator()(Index s0) Const { return self().part(1, std::move(s0), span, span, span); } \
-  Const Proxy operator()(Index s0, Index s1, Index s2 = span, Index s3 = span) Const {               \
-    return self().part(4, std::move(s0), std::move(s1), std::move(s2), std::move(s3));               \
-  }                                                                                                  \
-  Const Proxy row(dim_t i) Const { return (*this)(i, span); }                                        \
-  Const Proxy col(dim_t i) Const { return (*this)(span, i); }                                        \
-  Const Proxy slice(dim_t i) Const { return (*this)(span, span, i); }                                \
-  Const Proxy rows(dim_t first, dim_t last) Const { return (*this)(between(first, last), span); }    \
-  Const Proxy cols(dim_t first, dim_t last) Const { return (*this)(span, between(first, last)); }    \
+#define JF_SELECTORS(Const)                                                                                      \
+  Const Proxy operator()(Index s0) Const { return Proxy(self(), s0); }                                           \
+  Const Proxy operator()(Index s0, Index s1) Const { return Proxy(self(), s0, s1); }                             \
+  Const Proxy operator()(Index s0, Index s1, Index s2) Const { return Proxy(self(), s0, s1, s2); }               \
+  Const Proxy operator()(Index s0, Index s1, Index s2, Index s3) Const { return Proxy(self(), s0, s1, s2, s3); } \
+  Const Proxy row(dim_t i) Const { return (*this)(i, span); }                                                    \
+  Const Proxy col(dim_t i) Const { return (*this)(span, i); }                                                    \
+  Const Proxy slice(dim_t i) Const { return (*this)(span, span, i); }                                            \
+  Const Proxy rows(dim_t first, dim_t last) Const { return (*this)(between(first, last), span); }                \
+  Const Proxy cols(dim_t first, dim_t last) Const { return (*this)(span, between(first, last)); }                \
   Const Proxy slices(dim_t first, dim_t last) Const { return (*this)(span, span, between(first, last)); }
   JF_SELECTORS()
   JF_SELECTORS(const)
@@ -163,7 +162,9 @@ class array : public array_interface<array> {
   }
 
   /// Gives every element this value.
-  array& operator=(const Number& value) { return *this = array(value.fill(type(), 4, dims().get())); }
+  array& operator=(const Number& value) {
+    return *this = array(jf::detail::ask(jf_constant, &value.bytes, value.type, 4U, dims().get(), type()));
+  }
 
   // With an array, as `a = a + b`, so the type and shape may grow. With a real number, both stay.
 #define JF_COMPOUND(op, function)                                        \
@@ -226,13 +227,13 @@ class array : public array_interface<array> {
 
  private:
   friend class array_interface<array>;
-  friend class af::array_proxy;
   using Binary = af_err (*)(af_array*, af_array, af_array, bool);
 
   const array& value() const { return *this; }
-  inline array_proxy part(dim_t count, index&& s0, index&& s1, index&& s2, index&& s3) const;
   inline array& update(Binary function, const array& rhs);
   inline array& update(Binary function, const Number& rhs);
+
+  array& become(const array& values) { return jf::detail::check(jf_update(get(), values.get())), *this; }
 
   static af_array from(const dim4& dims, const void* data, dtype type, source src) {
     if (src == afHost) return jf::detail::ask(af_create_array, data, 4U, dims.get(), type);
@@ -318,9 +319,8 @@ class out {
 };
 
 /// One element, which broadcasts against any shape.
-inline af::array single(const Number& number, af_dtype type) {
-  const dim_t one = 1;
-  return af::array(number.fill(type, 1, &one));
+inline af::array operand(const Number& number, const af::array& other, jf_operand_rule rule) {
+  return make(jf_operand, &number.bytes, number.type, other, rule);
 }
 
 /// `dim`; or for -1 the first axis of `in` whose extent is not 1. The iterations of a gfor are not such an axis.
@@ -334,11 +334,11 @@ inline int axis(const af::array& in, dim_t dim) {
 }  // namespace jf
 
 inline af::array& af::array::update(Binary function, const array& rhs) {
-  return *this = jf::detail::make(function, *this, rhs, true);
+  return become(jf::detail::make(function, *this, rhs, true));
 }
 
 inline af::array& af::array::update(Binary function, const Number& rhs) {
-  const dtype own = type(), other = rhs.exact_beside(own);
-  if (other == own || jf::detail::is_complex(other)) return update(function, jf::detail::single(rhs, other));
-  return *this = jf::detail::make(function, *this, jf::detail::single(rhs, other), true).as(own);
+  const array result = jf::detail::make(function, *this, jf::detail::operand(rhs, *this, JF_OPERAND_EXACT), true);
+  const dtype own = type();
+  return jf::detail::is_floating(own) || jf::detail::is_complex(rhs.type) ? become(result) : become(result.as(own));
 }

@@ -13,9 +13,12 @@
 
 namespace af {
 
+/// A real type takes the real part of a complex `val`.
 template <class T>
 array constant(T val, const dim4& dims, dtype ty = static_cast<dtype>(dtype_traits<T>::ctype)) {
-  return array(jf::detail::Number(val).fill(ty, 4, dims.get()));
+  jf::detail::Number number(val);
+  if (!jf::detail::is_complex(ty)) number.type = number.type == c32 ? f32 : number.type == c64 ? f64 : number.type;
+  return jf::detail::make(jf_constant, &number.bytes, number.type, 4U, dims.get(), ty);
 }
 template <class T>
 array constant(T val, dim_t d0, dtype ty = static_cast<dtype>(dtype_traits<T>::ctype)) {
@@ -100,16 +103,16 @@ inline array select(const array& cond, const array& a, const array& b) {
   return jf::detail::make(af_select, cond, a, b);
 }
 inline array select(const array& cond, const array& a, const jf::detail::Number& b) {
-  return select(cond, a, jf::detail::single(b, a.type()));
+  return select(cond, a, jf::detail::operand(b, a, JF_OPERAND_CAST));
 }
 inline array select(const array& cond, const jf::detail::Number& a, const array& b) {
-  return select(cond, jf::detail::single(a, b.type()), b);
+  return select(cond, jf::detail::operand(a, b, JF_OPERAND_CAST), b);
 }
 inline void replace(array& a, const array& cond, const array& b) {
   jf::detail::check(af_replace(a.get(), cond.get(), b.get()));
 }
 inline void replace(array& a, const array& cond, const jf::detail::Number& b) {
-  replace(a, cond, jf::detail::single(b, a.type()));
+  replace(a, cond, jf::detail::operand(b, a, JF_OPERAND_CAST));
 }
 
 inline array createStridedArray(const void* data, dim_t offset, const dim4& dims, const dim4& strides, dtype ty,

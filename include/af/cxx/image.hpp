@@ -11,6 +11,7 @@ inline array histogram(const array& in, unsigned nbins, double minval, double ma
 }
 /// Over the range of the values.
 inline array histogram(const array& in, unsigned nbins) {
+  if (in.isempty()) return histogram(in, nbins, 0, 1);
   return histogram(in, nbins, min<double>(in), max<double>(in));
 }
 

@@ -8,8 +8,8 @@
 namespace af {
 
 inline seq::operator array() const {
-  jf::detail::require(size <= 1 || (s.end - s.begin) * s.step >= 0, AF_ERR_ARG,
-                      "seq: the step does not lead from the beginning to the end, so it has no values");
+  jf::detail::require(!isSpan(s) && (size <= 1 || (s.end - s.begin) * s.step >= 0), AF_ERR_ARG,
+                      "seq: its values depend on the extent of an axis, so it serves only as an index");
   const unsigned axis = m_gfor && jf::detail::in_gfor() ? 3 : 0;
   dim4 dims(1);
   dims[axis] = static_cast<dim_t>(size);
@@ -54,6 +54,8 @@ class index {
   const af_index_t& get() const { return raw_; }
 
  private:
+  friend class array_proxy;
+
   void hold(array&& positions) {
     positions_ = std::move(positions);
     raw_.idx.arr = positions_.get();
@@ -70,42 +72,47 @@ class array_proxy : public array_interface<array_proxy> {
   using Number = jf::detail::Number;
 
  public:
-  array_proxy(array& parent, const af_index_t* indices, bool linear = false)
-      : array_proxy(parent, linear ? 1 : 4, adopt(indices[0]), span, span, span) {
-    for (dim_t a = 1; a < count_; ++a) indices_[a] = adopt(indices[a]);
+  array_proxy(array& parent, const af_index_t* indices, bool linear = false) : parent_(&parent) {
+    for (int a = 0; a < (linear ? 1 : 4); ++a) {
+      const af_index_t& raw = indices[a];
+      index adopted = raw.isSeq ? index(seq(raw.idx.seq, raw.isBatch)) : jf::detail::make(af_retain_array, raw.idx.arr);
+      take(adopted);
+    }
   }
-  array_proxy(const array_proxy& other)
-      : parent_(other.parent_),
-        count_(other.count_),
-        indices_{other.indices_[0], other.indices_[1], other.indices_[2], other.indices_[3]},
-        outer_value_(other.outer_value_),
-        outer_(other.outer_ ? new array_proxy(*other.outer_) : nullptr) {}
-  ~array_proxy() { delete outer_; }
+  array_proxy(const array_proxy& other) : parent_(other.parent_), count_(other.count_), batch_axis_(other.batch_axis_) {
+    for (int a = 0; a < count_; ++a) {
+      indices_[a] = other.indices_[a];
+      if (!indices_[a].isSeq) indices_[a].idx.arr = (held().positions[a] = other.held_->positions[a]).get();
+    }
+    if (other.outer()) nest_in(*other.outer(), other.held_->outer_value);
+  }
 
   operator array() const { return value(); }
 
   array_proxy& operator=(const array_proxy& rhs) { return *this = rhs.value(); }
-  array_proxy& operator=(const Number& rhs) { return *this = jf::detail::single(rhs, whole().type()); }
+  array_proxy& operator=(const Number& rhs) { return *this = jf::detail::operand(rhs, whole(), JF_OPERAND_CAST); }
   array_proxy& operator=(const array& rhs) {
-    if (outer_) outer_value_ = outer_->value();
-    write(outer_ ? outer_value_ : *parent_, rhs);
-    if (outer_) *outer_ = outer_value_;
+    if (held_) held_->lent = array();
+    if (!outer()) return write(*parent_, rhs), *this;
+    refresh();
+    write(held_->outer_value, rhs);
+    *outer() = held_->outer_value;
     return *this;
   }
 
-#define JF_COMPOUND(op, function)                                                                                 \
-  array_proxy& operator op(const array& rhs) { return *this = jf::detail::make(function, current(), rhs, true); } \
-  array_proxy& operator op(const Number& rhs) {                                                                   \
-    return *this op jf::detail::single(rhs, rhs.exact_beside(whole().type()));                                    \
-  }
+#define JF_COMPOUND(op, function)                                            \
+  array_proxy& operator op(const array& rhs) {                               \
+    return *this = jf::detail::make(function, refresh().value(), rhs, true); \
+  }                                                                          \
+  array_proxy& operator op(const Number& rhs) { return *this op jf::detail::operand(rhs, whole(), JF_OPERAND_EXACT); }
   JF_COMPOUND(+=, af_add)
   JF_COMPOUND(-=, af_sub)
   JF_COMPOUND(*=, af_mul)
   JF_COMPOUND(/=, af_div)
 #undef JF_COMPOUND
 
-  /// A new handle to the selected values, which the caller releases.
-  af_array get() const { return value().release(); }
+  /// A handle to the selected values, which lasts until the proxy ends, is assigned to or is asked again.
+  af_array get() const { return (held().lent = value()).get(); }
 
   void host(void* ptr) const { value().host(ptr); }
   template <class Element>
@@ -122,92 +129,107 @@ class array_proxy : public array_interface<array_proxy> {
   }
 
  private:
-  friend class array;
+  friend class array_interface<array>;
   friend class array_interface<array_proxy>;
 
-  /// The indices as C takes them, and the axis that a gfor runs along, if one does.
-  struct Selection {
-    af_index_t indices[4];
-    int batch_axis;
+  /// Spares programs the time to compile <memory>.
+  template <class T>
+  struct Owned {
+    Owned() = default;
+    Owned(const Owned&) = delete;
+    ~Owned() { delete pointer; }
+    T* operator->() const { return pointer; }
+    explicit operator bool() const { return pointer; }
+    T* pointer = nullptr;
   };
 
-  array_proxy(array& parent, dim_t count, index&& s0, index&& s1, index&& s2, index&& s3)
-      : parent_(&parent), count_(count), indices_{std::move(s0), std::move(s1), std::move(s2), std::move(s3)} {}
+  /// What only some proxies need.
+  struct Held {
+    array positions[4];
+    array lent;
+    // A part of a part reads the values that the outer one had, which keeps them alive, and writes through it.
+    Owned<array_proxy> outer;
+    array outer_value;
+  };
 
-  static index adopt(const af_index_t& raw) {
-    if (raw.isSeq) return seq(raw.idx.seq, raw.isBatch);
-    return jf::detail::make(af_retain_array, raw.idx.arr);
+  template <class... Indices>
+  array_proxy(const array& parent, index& first, Indices&... rest) : parent_(const_cast<array*>(&parent)) {
+    take(first, rest...);
+  }
+  template <class... Indices>
+  array_proxy(const array_proxy& outer, index& first, Indices&... rest) : array_proxy(*outer.parent_, first, rest...) {
+    nest_in(outer, outer.value());
   }
 
-  /// A part of this part. It reads the values that this one has now, and writes through it.
-  array_proxy part(dim_t count, index&& s0, index&& s1, index&& s2, index&& s3) const {
-    array_proxy inner(*parent_, count, std::move(s0), std::move(s1), std::move(s2), std::move(s3));
-    inner.outer_value_ = value();
-    inner.outer_ = new array_proxy(*this);
-    return inner;
-  }
-
-  const array& whole() const { return outer_ ? outer_value_ : *parent_; }
-
-  array current() {
-    if (outer_) outer_value_ = outer_->current();
-    return value();
-  }
-
-  Selection selection() const {
-    Selection s = {{indices_[0].get(), indices_[1].get(), indices_[2].get(), indices_[3].get()}, -1};
-    for (int a = 0; a < 4; ++a) {
-      if (!s.indices[a].isBatch) continue;
-      jf::detail::require(s.batch_axis < 0, AF_ERR_ARG, "gfor: its variable may index only one axis of an array");
-      s.batch_axis = a;
+  void take() {}
+  template <class... Indices>
+  void take(index& next, Indices&... rest) {
+    if (next.raw_.isBatch) {
+      jf::detail::require(batch_axis_ < 0, AF_ERR_ARG, "gfor: its variable may index only one axis of an array");
+      batch_axis_ = count_;
     }
-    return s;
+    if (!next.raw_.isSeq) held().positions[count_] = std::move(next.positions_);
+    indices_[count_++] = next.raw_;
+    take(rest...);
+  }
+
+  void nest_in(const array_proxy& outer, const array& value) {
+    held().outer_value = value;
+    held_->outer.pointer = new array_proxy(outer);
+  }
+
+  Held& held() const { return *(held_ ? held_.pointer : held_.pointer = new Held); }
+  array_proxy* outer() const { return held_ ? held_->outer.pointer : nullptr; }
+  const array& whole() const { return outer() ? held_->outer_value : *parent_; }
+
+  /// Catches up with writes to the array, before one of its own.
+  array_proxy& refresh() {
+    if (outer()) held_->outer_value = outer()->refresh().value();
+    return *this;
   }
 
   /// In a gfor, values have their iterations along axis 3.
-  static array swapped_with_last(const array& a, int axis) {
+  array batch_swapped(const array& a) const {
     unsigned order[4] = {0, 1, 2, 3};
-    std::swap(order[axis], order[3]);
+    std::swap(order[batch_axis_], order[3]);
     return reorder(a, order[0], order[1], order[2], order[3]);
   }
 
+  array read() const { return jf::detail::make(af_index_gen, whole(), count_, &indices_[0]); }
+
+  /// A part of a vector points the way that the vector does.
+  array read_linear() const {
+    const dim4 dims = whole().dims();
+    const dim_t rank = dims.ndims();
+    if (rank <= 1 || dims.elements() != dims.dims[rank - 1]) return read();
+    const af_index_t all = index().get();
+    af_index_t along[] = {all, all, all, all};
+    along[rank - 1] = indices_[0];
+    return jf::detail::make(af_index_gen, whole(), rank, &along[0]);
+  }
+
   array value() const {
-    Selection s = selection();
-    dim_t count = count_;
-    const af_index_t& first = s.indices[0];
-    if (count == 1 && s.batch_axis < 0 &&
-        (!first.isSeq || first.idx.seq.begin != first.idx.seq.end || indices_[0].isspan())) {
-      // A part of a vector points the way that the vector does.
-      const dim4 dims = whole().dims();
-      if (dims.ndims() > 1 && dims.elements() == dims.dims[dims.ndims() - 1]) {
-        count = dims.ndims();
-        std::swap(s.indices[0], s.indices[count - 1]);
-      }
-    }
-    array selected = jf::detail::make(af_index_gen, whole(), count, &s.indices[0]);
-    if (s.batch_axis >= 0) selected = swapped_with_last(selected, s.batch_axis);
-    return selected;
+    if (batch_axis_ >= 0) return batch_swapped(read());
+    const af_seq& s = indices_[0].idx.seq;
+    return count_ > 1 || (indices_[0].isSeq && s.begin == s.end && !isSpan(s)) ? read() : read_linear();
   }
 
   void write(array& target, const array& rhs) const {
-    const Selection s = selection();
-    const array swapped = s.batch_axis < 0 ? array() : swapped_with_last(rhs, s.batch_axis);
     af_array handle = target.get();
-    jf::detail::check(af_assign_gen(&handle, handle, count_, s.indices, (s.batch_axis < 0 ? rhs : swapped).get()));
+    const auto assign = [&](const array& v) {
+      jf::detail::check(af_assign_gen(&handle, handle, count_, indices_, v.get()));
+    };
+    batch_axis_ < 0 ? assign(rhs) : assign(batch_swapped(rhs));
   }
 
   array* parent_;
-  dim_t count_;
-  index indices_[4];
-  array outer_value_;
-  array_proxy* outer_ = nullptr;
+  int count_ = 0;
+  int batch_axis_ = -1;
+  af_index_t indices_[4];
+  mutable Owned<Held> held_;
 };
 
 inline index::index(const array_proxy& idx0) : index(array(idx0)) {}
-
-inline array_proxy array::part(dim_t count, index&& s0, index&& s1, index&& s2, index&& s3) const {
-  return array_proxy(const_cast<array&>(*this), count, std::move(s0), std::move(s1), std::move(s2), std::move(s3));
-}
 
 inline array lookup(const array& in, const array& idx, int dim = -1) {
   return jf::detail::make(af_lookup, in, idx, static_cast<unsigned>(jf::detail::axis(in, dim)));

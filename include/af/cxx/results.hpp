@@ -2,7 +2,7 @@
 /// Results that come back as host numbers of the type that the caller names.
 #pragma once
 
-#include <af/cxx/array.hpp>
+#include <af/cxx/data.hpp>
 
 namespace jf {
 namespace detail {
@@ -32,7 +32,7 @@ struct Result<T, typename std::enable_if<is_complex(type_of<T>())>::type> {
 };
 template <>
 struct Result<af::half> {
-  static af::half from(double real, double) { return single(real, f16).scalar<af::half>(); }
+  static af::half from(double real, double) { return af::constant(real, 1, f16).scalar<af::half>(); }
 };
 
 /// The number that a C function returns in its first two parameters, given the others.
