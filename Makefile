@@ -41,7 +41,7 @@ demo: configure
 	@for name in $(TUTORIALS); do echo; $(BUILD)/apps/tutorials/$$name; done
 
 test: configure $(VENV)/installed
-	@scripts/need pkgconf:pkg-config
+	@scripts/need pkgconf:pkg-config catch2
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET)
 	$(PYTEST)
@@ -80,7 +80,7 @@ bench-clients: stage $(VENV)/installed
 	AF_PATH="$(STAGE)" $(VENV)/bin/python -m perf.clients.python_package
 
 lint: configure $(VENV)/installed
-	@scripts/need git:git clang-format:clang-format clang-tidy:clang-tidy libomp-dev shellcheck:shellcheck
+	@scripts/need git:git clang-format:clang-format clang-tidy:clang-tidy libomp-dev catch2 shellcheck:shellcheck
 	$(FILES) $(C_AND_CXX) | xargs -0 clang-format --dry-run --Werror
 	$(FILES) $(C_AND_CXX) | xargs -0 $(VENV)/bin/python scripts/check_layers.py
 	$(VENV)/bin/ruff check

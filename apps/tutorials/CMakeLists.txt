@@ -1,11 +1,19 @@
-# add_tutorial(NAME TEST_SIZE) builds NAME.c, and runs it as a test at the given size.
-function(add_tutorial name test_size)
+# add_tutorial(NAME [TEST_SIZE]) builds NAME.c, and runs it as a test at the given size.
+function(add_tutorial name)
   add_executable(${name} ${name}.c)
   set_target_properties(${name} PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   target_compile_definitions(${name} PRIVATE _POSIX_C_SOURCE=200809L) # clock_gettime
   target_link_libraries(${name} PRIVATE jfire m)
-  add_test(NAME tutorial.${name} COMMAND ${name} ${test_size})
+  add_test(NAME tutorial.${name} COMMAND ${name} ${ARGN})
 endfunction()
 
+add_tutorial(handles)
 add_tutorial(heat 96)
 add_tutorial(options 50000)
+
+foreach(name IN ITEMS fit kmeans life pi poisson sales)
+  add_executable(${name} ${name}.cpp)
+  set_target_properties(${name} PROPERTIES CXX_STANDARD 11 CXX_STANDARD_REQUIRED ON)
+  target_link_libraries(${name} PRIVATE jfire)
+  add_test(NAME tutorial.${name} COMMAND ${name})
+endforeach()

@@ -2,8 +2,13 @@
 add_executable(install_consumer consumer/main.c)
 target_link_libraries(install_consumer PRIVATE jfire::jfire)
 
+# Not built in this tree: it gives the linter its compile commands.
+file(GLOB cxx_sources CONFIGURE_DEPENDS cxx/*.cpp)
+add_library(install_cxx OBJECT EXCLUDE_FROM_ALL ${cxx_sources})
+target_link_libraries(install_cxx PRIVATE jfire::jfire)
+
 set(prefix "${CMAKE_CURRENT_BINARY_DIR}/prefix")
-set(checks install headers exports cmake_packages pkg_config plain_link)
+set(checks install headers exports cmake_packages pkg_config plain_link cxx_standards cxx_api)
 foreach(check IN LISTS checks)
   add_test(NAME install.${check} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check" ${check} "${prefix}")
   set_tests_properties(install.${check} PROPERTIES
