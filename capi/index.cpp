@@ -2,7 +2,7 @@
 #include "core/ops/index.hpp"
 
 #include "capi/outputs.hpp"
-#include "core/expr/evaluate.hpp"
+#include "core/expr/shared.hpp"
 #include "sparse/operations.hpp"
 
 using namespace jfire;
@@ -130,10 +130,9 @@ af_err jf_update(af_array arr, af_array values) {
     const Array old = OPERAND(arr);
     const Array value = OPERAND(values);
     const bool fits = old->type == value->type && old->shape == value->shape && !value->is_sparse();
-    const bool is_reusable =
-        old->handles == 1 && old->is_contiguous() && (old->is_exposed() || old->elements() > kSmall);
-    if (!fits || !is_reusable) return rebind(arr, value->is_exposed() ? copy(value) : value);
-    rebind(arr, make_write(old, Layout::contiguous(old->shape), old->shape, value));
+    const bool is_reusable = old->handles == 1 && old->is_contiguous() && old->elements() > kSmall;
+    const bool assigns = old->is_exposed() || (fits && is_reusable);
+    rebind(arr, assigns ? assign(old, everything(old->shape), ARRAY(values)) : as_value(value));
   });
 }
 

@@ -86,8 +86,8 @@ typedef enum {
 /// As jf_constant, for one element that is to meet `other` in an operation.
 AFAPI af_err jf_operand(af_array* out, const void* value, af_dtype from, af_array other, jf_operand_rule rule);
 
-/// Makes `arr` stand for `values`, which are typically computed from it. If `arr` is stored, has no other handle, and
-/// keeps its type and shape, this is an assignment to all of it, which reuses its buffer.
+/// Makes `arr` stand for `values`, which are typically computed from it. A large stored array that keeps its type and
+/// shape keeps its buffer too. For memory that the caller shares, this is an assignment to every element.
 AFAPI af_err jf_update(af_array arr, af_array values);
 
 /// `in` with slice i of `values` added to its slice `indices[i]` along `dim`. Repeated indices all count.

@@ -68,3 +68,18 @@ def test_impossible_shapes(shape):
 def test_unknown_types():
     refuses(Error.TYPE, "af_constant", 1, (2,), 14)
     refuses(Error.TYPE, "af_constant_complex", 1, 2, (2,), f32)
+
+
+@over_types(INTEGERS)
+def test_constant_from_an_element(dtype):
+    element = np.array([2**62 + 2**33 + 259], s64)
+    same(call("jf_constant", element, s64, (2,), dtype), np.repeat(element, 2).astype(dtype))
+
+
+def test_bad_elements():
+    one, other = np.ones(1, f32), np.ones(2, f32)
+    refuses(Error.ARG, "jf_constant", None, f32, (2,), f32)
+    refuses(Error.TYPE, "jf_constant", one, 99, (2,), f32)
+    refuses(Error.ARG, "jf_operand", None, f32, other, 0)
+    refuses(Error.ARG, "jf_operand", one, f32, None, 0)
+    refuses(Error.ARG, "jf_operand", one, f32, other, 3)

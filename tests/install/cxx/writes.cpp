@@ -67,10 +67,11 @@ TEST_CASE("a compound assignment may change the type and shape") {
   CHECK(values(a.row(1)) == Values{1.5, 1.5});
 }
 
-TEST_CASE("a locked array keeps its address") {
+TEST_CASE("a locked array keeps its address, type and shape") {
   array a = counting(4);
   const float* address = a.device<float>();
-  a += 1;
+  a += constant(1, 4, f64);
+  CHECK(ERROR_OF(a += counting(dim4(1, 2))) == AF_ERR_SIZE);
   CHECK(a.device<float>() == address);
   a.unlock();
   CHECK(values(a) == Values{1, 2, 3, 4});
