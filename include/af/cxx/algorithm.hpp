@@ -44,8 +44,8 @@ namespace af {
   template <class T>                                                                                       \
   void name(T* val, unsigned* idx, const array& in) {                                                      \
     jf::detail::require(val, AF_ERR_ARG, #name ": val is null");                                           \
-    const T rounded = jf::detail::number<T>(c##_all, idx, in);                                             \
-    *val = jf::detail::needs_all_bits<T>(in) ? jf::detail::all_bits<T>(in(*idx)) : rounded;                \
+    const auto z = jf::detail::number<cdouble>(c##_all, idx, in);                                          \
+    *val = jf::detail::exact<T>(z, in, [&] { return array(in(*idx)); });                                   \
   }
 
 JF_REDUCTION(sum, af_sum)
@@ -76,11 +76,7 @@ inline array scanByKey(const array& key, const array& in, int dim = 0, binaryOp 
                        bool inclusive_scan = true) {
   return jf::detail::make(af_scan_by_key, key, in, dim, op, inclusive_scan);
 }
-inline array where(const array& in) {
-  jf::detail::require(!jf::detail::in_gfor(), AF_ERR_RUNTIME,
-                      "where: the iterations of a gfor would get results of different lengths");
-  return jf::detail::make(af_where, in);
-}
+inline array where(const array& in) { return jf::detail::make(af_where, jf::detail::unbatched(in)); }
 inline array diff1(const array& in, int dim = 0) { return jf::detail::make(af_diff1, in, dim); }
 inline array diff2(const array& in, int dim = 0) { return jf::detail::make(af_diff2, in, dim); }
 

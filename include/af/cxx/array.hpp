@@ -323,6 +323,12 @@ inline af::array operand(const Number& number, const af::array& other, jf_operan
   return make(jf_operand, &number.bytes, number.type, other, rule);
 }
 
+/// Refuses a mask that varies with the iteration of a gfor, since each would select a different number of elements.
+inline const af::array& unbatched(const af::array& mask) {
+  require(!in_gfor() || mask.dims(3) == 1, AF_ERR_RUNTIME, "gfor: a mask may not depend on its variable; use select");
+  return mask;
+}
+
 /// `dim`; or for -1 the first axis of `in` whose extent is not 1. The iterations of a gfor are not such an axis.
 inline int axis(const af::array& in, dim_t dim) {
   if (dim != -1) return static_cast<int>(dim < 0 || dim > INT_MAX ? INT_MAX : dim);

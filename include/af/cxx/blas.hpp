@@ -26,9 +26,9 @@ inline array dot(const array& lhs, const array& rhs, matProp optLhs = AF_MAT_NON
 }
 template <class T>
 T dot(const array& lhs, const array& rhs, matProp optLhs = AF_MAT_NONE, matProp optRhs = AF_MAT_NONE) {
-  if (jf::detail::needs_all_bits<T>(lhs) && lhs.type() == rhs.type())
-    return jf::detail::all_bits<T>(dot(jf::detail::widened(lhs), jf::detail::widened(rhs), optLhs, optRhs));
-  return jf::detail::number<T>(af_dot_all, lhs, rhs, optLhs, optRhs);
+  using jf::detail::widened;
+  const auto z = jf::detail::number<cdouble>(af_dot_all, lhs, rhs, optLhs, optRhs);
+  return jf::detail::exact<T>(z, lhs, [&] { return dot(widened(lhs), widened(rhs), optLhs, optRhs); });
 }
 
 inline array transpose(const array& in, bool conjugate = false) {

@@ -32,7 +32,7 @@ class index {
   }
   index(array idx0) : index() {
     if (idx0.isbool()) {
-      hold(jf::detail::make(idx0.elements() > UINT_MAX ? jf_where : af_where, idx0));
+      hold(jf::detail::make(idx0.elements() > UINT_MAX ? jf_where : af_where, jf::detail::unbatched(idx0)));
     } else {
       raw_.isBatch = jf::detail::in_gfor() && idx0.dims(3) > 1 && idx0.isvector();
       hold(std::move(idx0));

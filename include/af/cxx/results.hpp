@@ -43,25 +43,22 @@ T number(Function function, const Arguments&... arguments) {
   return Result<T>::from(real, imag);
 }
 
-/// Whether a T must be read from an array to get every bit of a result computed from `in`.
-template <class T>
-bool needs_all_bits(const af::array& in) {
-  return IsLong<T>::value && in.isinteger();
-}
-
 /// Integers in 64 bits, so that sums and products wrap no sooner than the result does.
 inline af::array widened(const af::array& in) {
   const af_dtype type = in.type();
   return in.as(type == u64 || type == u32 || type == u16 || type == u8 ? u64 : s64);
 }
 
-template <class T>
-typename std::enable_if<IsLong<T>::value, T>::type all_bits(const af::array& result) {
-  return result.as(type_of<T>()).template scalar<T>();
+/// A result computed from `in`, as a T. Where a double has rounded an integer that T holds, `again` gives it as an
+/// array.
+template <class T, class Again>
+typename std::enable_if<IsLong<T>::value, T>::type exact(const af::cdouble& z, const af::array& in, Again again) {
+  if (std::fabs(z.real) < 9007199254740992.0 || !in.isinteger()) return Result<T>::from(z.real, z.imag);
+  return again().as(type_of<T>()).template scalar<T>();
 }
-template <class T>
-typename std::enable_if<!IsLong<T>::value, T>::type all_bits(const af::array&) {
-  return T();
+template <class T, class Again>
+typename std::enable_if<!IsLong<T>::value, T>::type exact(const af::cdouble& z, const af::array&, Again) {
+  return Result<T>::from(z.real, z.imag);
 }
 
 /// Reduces all of `in`, with a C function that gives a number or with its twin that gives an array.
@@ -69,8 +66,8 @@ template <class T>
 struct Whole {
   template <class ToNumber, class ToArray, class... Arguments>
   static T of(ToNumber to_number, ToArray to_array, const af::array& in, Arguments... arguments) {
-    if (needs_all_bits<T>(in) && !in.isempty()) return all_bits<T>(detail::make(to_array, widened(in), arguments...));
-    return detail::number<T>(to_number, in, arguments...);
+    const auto z = detail::number<af::cdouble>(to_number, in, arguments...);
+    return detail::exact<T>(z, in, [&] { return detail::make(to_array, widened(in), arguments...); });
   }
 };
 template <>

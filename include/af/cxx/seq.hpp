@@ -10,7 +10,8 @@
 namespace jf {
 namespace detail {
 
-inline bool& in_gfor() {
+/// One flag for all of a program's shared libraries.
+AFAPI inline bool& in_gfor() {
   static thread_local bool flag = false;
   return flag;
 }

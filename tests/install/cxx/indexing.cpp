@@ -88,6 +88,7 @@ TEST_CASE("gfor ends however its body is left") {
   array a = counting(dim4(2, 2));
   CHECK(ERROR_OF(gfor(seq k, 2) a(k, k) = 1) == AF_ERR_ARG);
   CHECK(ERROR_OF(gfor(seq i, 2) gfor(seq j, 2) a(i, j) = 1) == AF_ERR_ARG);
+  CHECK(ERROR_OF(gfor(seq k, 2) a(a(span, k) > 0, k) = 1) == AF_ERR_RUNTIME);
   gfor(seq k, 2) {
     a(0, k) = 9;
     break;

@@ -97,6 +97,8 @@ TEST_CASE("reductions give the type that is asked for") {
   CHECK(sum<array>(z).dims() == dim4(1));
   CHECK(sum<half>(array{0.5, 1.5}).exponent == 16);
   CHECK(sum<float>(array{1., NaN}, 2) == 3);
+  CHECK(sum<long long>(array{2000000000, 2000000000}) == 4000000000);
+  CHECK(dot<long long>(array{2000000001}, array{2000000001}) == 4000000004000000001);
   CHECK(sum<long long>(array(0, s32)) == 0);
   CHECK(ERROR_OF(sum<int>(array{NaN})) == AF_ERR_TYPE);
 }
