@@ -35,7 +35,7 @@ void compare(const char* name, const Cxx& in_cxx, const C& in_c) {
 }
 #define COMPARE(statement, ...) \
   compare(                      \
-      #statement, [&] { statement; }, [&] { __VA_ARGS__; })
+      #statement, [&] { static_cast<void>(statement); }, [&] { __VA_ARGS__; })
 
 /// Handles that one statement makes and releases.
 af_array s, t, u;

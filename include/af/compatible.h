@@ -28,6 +28,7 @@ inline array setintersect(const array& first, const array& second, bool is_uniqu
   return setIntersect(first, second, is_unique);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
 #define JF_RENAMED_REDUCTION(old, name)                                                                 \
   AF_DEPRECATED("use " #name) inline array old(const array& in, int dim = -1) { return name(in, dim); } \
   template <class T>                                                                                    \
@@ -39,6 +40,7 @@ JF_RENAMED_REDUCTION(alltrue, allTrue)
 JF_RENAMED_REDUCTION(anytrue, anyTrue)
 JF_RENAMED_REDUCTION(mul, product)
 #undef JF_RENAMED_REDUCTION
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace af
 #endif

@@ -8,12 +8,14 @@ namespace af {
 
 #define JF_UNARY(name, function) \
   inline array name(const array& in) { return jf::detail::make(function, in); }
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and operators.
 #define JF_BINARY(name, function, Scalar, rule)                                                                     \
   inline array name(const array& lhs, const array& rhs) { return jf::detail::make(function, lhs, rhs, true); }      \
   inline array name(const array& lhs, const Scalar& rhs) { return name(lhs, jf::detail::operand(rhs, lhs, rule)); } \
   inline array name(const Scalar& lhs, const array& rhs) { return name(jf::detail::operand(lhs, rhs, rule), rhs); }
 #define JF_OPERATOR(op, function) JF_BINARY(operator op, function, jf::detail::Number, JF_OPERAND_WEAK)
 #define JF_FUNCTION(name, function) JF_BINARY(name, function, jf::detail::Number, JF_OPERAND_EXACT)
+// NOLINTEND(bugprone-macro-parentheses)
 
 JF_OPERATOR(+, af_add)
 JF_OPERATOR(-, af_sub)

@@ -73,6 +73,7 @@ class array_interface {
   }
 
   // One index alone counts through all elements in column-major order. Axes without an index are taken whole.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a qualifier.
 #define JF_SELECTORS(Const)                                                                                      \
   Const Proxy operator()(Index s0) Const { return Proxy(self(), s0); }                                           \
   Const Proxy operator()(Index s0, Index s1) Const { return Proxy(self(), s0, s1); }                             \
@@ -87,6 +88,7 @@ class array_interface {
   JF_SELECTORS()
   JF_SELECTORS(const)
 #undef JF_SELECTORS
+  // NOLINTEND(bugprone-macro-parentheses)
 
  private:
   const Self& self() const { return static_cast<const Self&>(*this); }

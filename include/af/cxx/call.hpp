@@ -12,11 +12,12 @@ namespace jf {
 namespace detail {
 
 [[noreturn]] __attribute__((cold)) inline void throw_last_error(af_err code) {
-  char* message = nullptr;
-  af_get_last_error(&message, nullptr);
-  const af::exception error(message && *message ? message : af_err_to_string(code), code);
-  af_free_host(message);
-  throw error;
+  struct Message {
+    char* text;
+    ~Message() { af_free_host(text); }
+  } message{nullptr};
+  af_get_last_error(&message.text, nullptr);
+  fail(code, message.text && *message.text ? message.text : af_err_to_string(code));
 }
 
 inline void check(af_err code) {

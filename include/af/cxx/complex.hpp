@@ -35,6 +35,7 @@ namespace af {
   JF_OPERATOR(-, Result, Left, Right)      \
   JF_OPERATOR(*, Result, Left, Right)      \
   JF_OPERATOR(/, Result, Left, Right)
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define JF_COMPLEX(Complex, Part)                                                                             \
   JF_ARITHMETIC(Complex, Complex, Complex)                                                                    \
   JF_ARITHMETIC(Complex, Complex, double)                                                                     \
@@ -60,6 +61,7 @@ JF_ARITHMETIC(cdouble, cfloat, cdouble)
 JF_ARITHMETIC(cdouble, cdouble, cfloat)
 
 #undef JF_COMPLEX
+// NOLINTEND(bugprone-macro-parentheses)
 #undef JF_ARITHMETIC
 #undef JF_OPERATOR
 

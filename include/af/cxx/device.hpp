@@ -9,7 +9,7 @@ namespace detail {
 
 inline dim_t bytes_of(size_t elements, size_t width) {
   require(elements <= LLONG_MAX / width, AF_ERR_NO_MEM, "so many elements exceed any memory");
-  return static_cast<dim_t>(elements * width);
+  return static_cast<dim_t>(elements) * static_cast<dim_t>(width);
 }
 
 }  // namespace detail

@@ -8,7 +8,8 @@
 
 using namespace af;
 
-static_assert(std::is_nothrow_move_constructible<array>::value && std::is_nothrow_move_assignable<array>::value, "");
+static_assert(std::is_nothrow_move_constructible<array>::value, "");
+static_assert(std::is_nothrow_move_assignable<array>::value, "");
 static_assert(sizeof(array) == sizeof(af_array), "");
 
 static size_t buffers_in_use() {

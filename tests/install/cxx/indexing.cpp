@@ -66,6 +66,8 @@ TEST_CASE("a proxy follows its array, and keeps what else it needs") {
   dim_t count = 0;
   CHECK(af_get_elements(&count, part.get()) == AF_SUCCESS);
   CHECK(count == 2);
+  part = -1;
+  CHECK(values(original) == Values{-1, -1});
   const auto nested = counting(dim4(2, 2)).col(1).row(0);
   CHECK(values(nested) == Values{2});
 }

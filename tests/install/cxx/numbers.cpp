@@ -12,7 +12,7 @@ TEST_CASE("every operator computes what it does on the host") {
   CHECK_OPERATOR(+);
   CHECK_OPERATOR(-);
   CHECK_OPERATOR(*);
-  CHECK_OPERATOR(/);
+  CHECK_OPERATOR(/);  // NOLINT(bugprone-integer-division)
   CHECK_OPERATOR(%);
   CHECK_OPERATOR(&);
   CHECK_OPERATOR(|);
