@@ -2,6 +2,7 @@
 #include "core/ops/index.hpp"
 
 #include "capi/outputs.hpp"
+#include "core/expr/evaluate.hpp"
 #include "core/expr/shared.hpp"
 #include "sparse/operations.hpp"
 
@@ -75,6 +76,7 @@ void write(af_array* out, af_array lhs, dim_t ndims, const T* indices, af_array 
   const Selection selection = selection_from(indexed(target->shape, ndims), ndims, indices);
   const Array value = ARRAY(rhs);
   Array result = ndims == 1 ? assign_flat(target, selection[0], value) : assign(target, selection, value);
+  if (target->buffer && !target->is_load()) evaluate(target);  // A random array keeps the buffer it was given.
   if (*out == lhs) {
     rebind(lhs, std::move(result));
   } else {

@@ -86,6 +86,13 @@ TEST_CASE("eval stores arrays") {
   CHECK(buffers_in_use() == before + 2);
 }
 
+TEST_CASE("a random array keeps its buffer through an assignment") {
+  array a = randu(8);
+  const size_t before = buffers_in_use();
+  a(0) = 1;
+  CHECK(buffers_in_use() == before);
+}
+
 TEST_CASE("arrays and the small types turn into text") {
   const char* text = toString("title", array{0.25F}, 2);
   CHECK_THAT(text, Catch::StartsWith("title\n[1 1 1 1]") && Catch::Contains("0.25 "));
