@@ -42,9 +42,9 @@ amendM=: {{ (x ; <m) amendedM y }}
 
 NB. u scoped is u, and then releases the managed arrays that u made and did not return.
 scoped=: {{
-before=. managed_jfirecore_ JFIRE_DEVICE
-result [ (JFIRE_DEVICE ; before) prune_jfirecore_ result=. u. y
+start=. JFIRE_DEVICE , now_jfirecore_ ''
+result [ start prune_jfirecore_ result=. u. y
 :
-before=. managed_jfirecore_ JFIRE_DEVICE
-result [ (JFIRE_DEVICE ; before) prune_jfirecore_ result=. x u. y
+start=. JFIRE_DEVICE , now_jfirecore_ ''
+result [ start prune_jfirecore_ result=. x u. y
 }}

@@ -91,7 +91,8 @@ bytes=. (# , p) * (1 = 3!:0 p=: ". y) { 8 1
 P=: verb~ p
 (J P) (1e_7 check) p
 buffer=: mema bytes
-times=. seconds&> ('''libc.so.6 memcpy n x x x'' cd ' , ": buffer , (15!:14 <,'p') , bytes) ; ('R ' , verb , ' p') ; 'memu p' ; 'J P'
+memcpy=. '''libc.so.6 memcpy n x x x'' cd ' , ": buffer , (15!:14 <,'p') , bytes
+times=. seconds&> memcpy ; ('R ' , verb , ' p') ; 'memu p' ; 'J P'
 row name ; figure&.> 1e_9 * bytes % times [ memf buffer [ R P
 }}
 

@@ -2,6 +2,9 @@ NB. Matrix products, division and determinants. The library sees each of J's tab
 
 cocurrent 'jfirecore'
 
+NB. The sparse list y as a table.
+column=: {{ transpose ({. y) , 1 , }. y }}
+
 mp=: {{
 if. 1 = # x do. x=. ({. listed }. y) reshape x end.
 if. 1 = # y do. y=. ({: x) reshape y end.
@@ -10,7 +13,7 @@ if. inner ~: {: x do. LENGTH fail 'the shapes ' , (": }. x) , ' and ' , (": }. y
 'x y'=. wide&.> x alike y
 shape=. (}. }: x) , 2 }. y
 left=. ((*/ }. }: x) , inner) as x
-right=. (inner , */ 2 }. y) as y
+right=. (inner , */ 2 }. y) as ]`column@.((2 = #) *. issparse) y
 result=. af_matmul make ({. right) ; ({. left) ; AF_MAT_NONE ; AF_MAT_NONE
 shape as result , (1 { left) , {: right
 }}

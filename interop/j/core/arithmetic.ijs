@@ -19,6 +19,7 @@ else. {. x shaped af_tile make ({. (1 ,~ */ }. y) as y) ; (*/ (<: # y) }. x) ; 1
 NB. The library's element-wise function m of one array, and of two.
 unary=: {{ (m make {. y) , }. y }}
 binary=: {{
+if. x -:&}. y do. (m make ({. x) ; ({. y) ; 0) , }. y return. end.
 shape=. x agree&}. y
 (m make (shape spread x) ; (shape spread y) ; 0) , shape
 }}
@@ -72,7 +73,10 @@ y (x eq zero) where rest
 negate=: {{ (put _1) mul y }}
 not=: {{ if. b8 = typeof y do. af_not unary y else. (put 1) sub y end. }}
 magnitude=: {{ if. (typeof y) e. INEXACT do. af_abs unary y else. (max negate) wide y end. }}
-signum=: {{ if. (typeof y) e. COMPLEX do. y (y eq put 0) where y div magnitude y else. (y gt put 0) sub y lt put 0 end. }}
+signum=: {{
+zero=. put 0
+if. (typeof y) e. COMPLEX do. y (y eq zero) where y div magnitude y else. (y gt zero) sub y lt zero end.
+}}
 floor=: {{ if. (typeof y) e. INEXACT do. af_floor unary y else. y end. }}
 ceiling=: {{ if. (typeof y) e. INEXACT do. af_ceil unary y else. y end. }}
 conjugate=: af_conjg unary
@@ -95,11 +99,12 @@ if. -. y -: result do. DOMAIN fail 'whole numbers are needed, not ' , ": y end.
 result
 }}
 
+atom=: {{ if. # $ y do. RANK fail 'one number is needed, not a noun of shape ' , ": $ y else. y end. }}
+
 NB. For cells of the rank x in the array y: the axis of their items, and y with that axis, which atoms lack.
 cells=: {{
-if. # $ x do. RANK fail 'a rank is one number' end.
 rank=. <: # y
-axis=. rank <. (- ` (0 >. rank&-) @. (0&<:)) whole _99 >. x <. 99
+axis=. rank <. (- ` (0 >. rank&-) @. (0&<:)) whole _99 >. 99 <. atom x
 axis ; ((}. y) , (axis = rank) # 1) as y
 }}
 
@@ -116,7 +121,9 @@ shape=. (axis ~: i. <: # y) # }. y
 if. 0 e. }. y do. shape n filled inexact^:(n e. _ __) y else. shape shaped m make axis lanes y end.
 }}
 
-sum=: [ (af_sum reduce 0) wide@]
+sum=: {{
+if. (b8 = typeof y) *. (2 ^ 32) > */ }. y do. s64 cast x (af_count reduce 0) y else. x (af_sum reduce 0) wide y end.
+}}
 product=: [ (af_product reduce 1) wide@]
 minimum=: af_min reduce _
 maximum=: af_max reduce __

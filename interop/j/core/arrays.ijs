@@ -1,8 +1,8 @@
 NB. Arrays: their handles, shapes and owners, and their ways to the device and back.
 NB.
 NB. A user holds a handle as an extended integer, which tells it from data. Here an array is a list of integers: the
-NB. handle, and J's shape. The library's extents are that shape reversed, so both lay the elements out alike. Of more than
-NB. four axes, the leading ones are merged.
+NB. handle, and J's shape. The library's extents are that shape reversed, so both lay the elements out alike. Of more
+NB. than four axes, the leading ones are merged.
 
 cocurrent 'jfirecore'
 
@@ -15,8 +15,8 @@ NB. The handle y, which has as many elements, as an array of shape x; the same f
 shaped=: {{ (af_moddims make y ; 4 ; dims x) , x }}
 as=: {{ if. x -:&dims }. y do. ({. y) , x else. x shaped {. y end. }}
 
-typeof=: {{ af_get_type ask {. y }}
-issparse=: {{ af_is_sparse ask {. y }}
+typeof=: af_get_type ask {.
+issparse=: af_is_sparse ask {.
 cast=: {{ if. x = typeof y do. y else. (af_cast make ({. y) ; x) , }. y end. }}
 
 INEXACT=: f16 , f32 , f64 , c32 , c64
@@ -33,9 +33,29 @@ NB. Records
 NB. An array's record is a noun in the locale jfirearrays: its owner, its state and its shape. Arrays from the C API
 NB. need none.
 'MANUAL MANAGED HELD'=: i. 3
-12 (18!:3)^:(0 ~: 18!:0@]) <'jfirearrays'
-entry=: {{ 'h' , (": y) , '_jfirearrays_' }}
-record=: {{ (entry {. y)=: x , }. y }}
+8 (18!:3)^:(0 ~: 18!:0@]) <'jfirearrays'
+entry=: 'h' , '_jfirearrays_' ,~ ":
+
+NB. Each thread logs the arrays that it puts under management, with serial numbers, for scopes to look back on.
+LOGGED=: SERIALS=: i. 0
+SERIAL=: 0
+ROOM=: 256
+
+NB. Gives the array y the owner and state x.
+record=: {{
+(entry {. y)=: x , }. y
+if. MANAGED = {: x do.
+  LOGGED=: LOGGED , {. y
+  SERIALS=: SERIALS , SERIAL=: SERIAL + 1
+  if. ROOM < # LOGGED do. compact '' end.
+end.
+}}
+
+NB. Drops the released arrays from the log.
+compact=: {{
+'LOGGED SERIALS'=: (0 = nc <@entry"0 LOGGED)&#&.> LOGGED ; SERIALS
+ROOM=: 256 + 2 * # LOGGED
+}}
 
 NB. The handles that the owner x has in the states y.
 owned=: {{
@@ -111,10 +131,17 @@ for_handle. y do. 4!:55 <entry handle [ af_release_array cd handle end.
 EMPTY
 }}
 
-managed=: {{ ({: y) owned MANAGED }}
+NB. This thread's latest serial number.
+now=: {{ SERIAL__w [ w=. WORKSPACES {~ {. 3 T. '' }}
 
-NB. x is a device and some of its handles. Releases its other managed ones, except those in the noun y.
-prune=: {{ discard (managed 0 {:: x) -. (1 {:: x) , within y }}
+NB. x is a device and a serial number. Releases what this thread has since given it to manage, except handles in y.
+prune=: {{
+cocurrent WORKSPACES {~ {. 3 T. ''
+for_handle. ((SERIALS I. 1 + {: x) }. LOGGED) -. within y do.
+  if. ((2 { x) , MANAGED) -: 2 {. ". entry handle do. discard handle end.
+end.
+EMPTY
+}}
 
 NB. To the device
 
@@ -157,12 +184,9 @@ elseif. (typeof operand x) e. f16 , f32 , c32 do. ((8 16 i. 3!:0 y) { f32 , c32)
 else. put y end.
 }}
 
-NB. A noun, or an array from any device, as an array on the device x.
-bring=: {{
-if. -. ishandle y do. put y return. end.
-array=. lookup visit integer y
-(jf_move make ({. array) ; {. x [ choose x) , }. array
-}}
+NB. The array y, from any device, on the device x; the same for a user's noun or handle.
+move=: {{ (jf_move make ({. y) ; {. x [ choose x) , }. y }}
+bring=: {{ if. ishandle y do. x move lookup visit integer y else. put y end. }}
 
 NB. The handle of the values that the array y stores.
 entries=: {{ if. issparse y do. af_sparse_get_values make {. y else. {. y end. }}
@@ -180,8 +204,17 @@ end.
 result
 }}
 
-NB. The same, computed, so that only the converted values take memory.
-store=: {{ result [ af_eval call {. result=. x convert y }}
+NB. x is a device and a type. The noun or handle y, computed there in that type. A noun is converted where it lies.
+store=: {{
+type=. {: x
+if. (0 = # $ y) +. (JTYPES i. 3!:0 y) e. (# JTYPES) , TYPES i. type , c64 do. result=. type convert x bring y
+else.
+  choose AF_BACKEND_CPU , 0
+  lent=. jf_borrow make (< 15!:14 <,'y') ; 4 ; (dims $ y) ; (<0) ; ((JTYPES i. 3!:0 y) { TYPES) ; 0 ; 1 ; 0 ; <<0
+  result=. x move type convert lent , $ y
+end.
+result [ af_eval call {. result
+}}
 
 NB. From the device
 
@@ -212,7 +245,8 @@ parts=. af_sparse_get_info 3 makes (<0) ; af_sparse_convert_to make ({. y) ; AF_
 'values rows columns'=. <@get"1 (,. af_get_elements&ask"0) parts
 if. 2 = 3!:0 values do. values=. a. i. values end.
 empty=. 1 $. shape ; (i. # shape) ; {. 0 # values
-if. # values do. values (<"1 shape #: rows + columns * {: shape)} empty else. empty end.
+order=. /: places=. rows + columns * {: shape NB. J amends much faster in this order.
+if. # values do. (order { values) (<"1 shape #: order { places)} empty else. empty end.
 }}
 
 NB. The noun of one of the user's handles, from any device.

@@ -33,7 +33,7 @@ results
 }}
 
 NB. The number in the first output of x, given its other arguments.
-ask=: {{ {. 1 {:: x call (,0) ; y }}
+ask=: {. @ (1 {:: [ call (,0) ; ])
 
 NB. The same for an array, which is released when the public verb ends.
 make=: {{ {: TEMPORARIES=: TEMPORARIES , x ask y }}
@@ -58,10 +58,11 @@ try. y [ choose y catch. 13!:8&>/ abandon '' end.
 
 NB. The back end and the device's number, from a name and perhaps a number.
 device=: {{
-'name number'=. 2 {. (boxxopen y) , (# boxxopen y) }. 'default' ; 0
+if. 2 < # y=. , boxxopen y do. LENGTH fail 'a device has a name and a number' end.
+'name number'=. y , (# y) }. 'default' ; 0
 known=. (#~ 0 = nc) ('AF';'JF') ,&.> <'_BACKEND_' , toupper name
 if. 0 = # known do. DOMAIN fail 'there is no back end ' , name end.
-(] [ choose) (0 {:: known)~ , '' $ number
+(] [ choose) (0 {:: known)~ , whole atom number
 }}
 
 NB. The argument y as cd wants it for the role x.
@@ -92,7 +93,7 @@ arguments=: {{
 given=. -. x e. 'ANT'
 if. 0 = L. y do. y=. <"0`<@.((1 = +/ given) *. +./ x e. 'ptB') y end.
 if. (# , y) = # x do. x argument&.> , y return. end.
-if. (# , y) ~: +/ given do. LENGTH fail (": # , y) , ' arguments, where the function has ' , (": +/ given) , ' inputs' end.
+if. (# , y) ~: +/ given do. LENGTH fail (": # , y) , ' arguments are given for ' , (": +/ given) , ' inputs' end.
 ((given # x) argument&.> , y) (I. given)} (# x) # <,0
 }}
 

@@ -1,4 +1,4 @@
-NB. Sorting and grading. Items with several atoms are in J's order: by their first atoms, then by their second, and so on.
+NB. Sorting and grading. Items are in J's order: by their first atoms, then by their second, and so on.
 
 cocurrent 'jfirecore'
 
@@ -9,15 +9,21 @@ TEMPORARIES=: TEMPORARIES , values , inverse
 (af_get_elements ask {. values) ; inverse , }. y
 }}
 
-NB. One key for each row of the table y, in the rows' order. Each round joins neighbouring columns into one.
+NB. The columns x of the table y.
+columns=: {{ (af_lookup make ({. y) ; ({. put 00 + x) ; 0) , (1 { y) , # x }}
+
+NB. One key for each row of the table y, in the rows' order. Unless the first column settles that, each round joins
+NB. neighbouring columns into one.
 keys=: {{
 if. (typeof y) e. COMPLEX do. y=. (1 2 * }. y) as 2 join&((1 ,~ }. y)&as)&>/ (real ; imag) y end.
+if. 1 = {: y do. y return. end.
+first=. (,0) columns y
+if. (1 { y) = af_get_elements ask af_set_unique make ({. first) ; 0 do. first return. end.
 bound=. _
 while. 1 < width=. {: y do.
   if. bound > 2 ^ 31 do. 'bound y'=. ranks y end.
-  pairs=. (width - 1) <. 0 1 +/ 2 * i. >. -: width
-  'first second'=. y&{{ (af_lookup make ({. x) ; ({. put y) ; 0) , (1 { x) , # y }}&.> <"1 pairs
-  y=. second add first mul put bound
+  even=. 2 * i. >. -: width
+  y=. (((width - 1) <. even + 1) columns y) add (even columns y) mul put bound
   bound=. *: bound
 end.
 y

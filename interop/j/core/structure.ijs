@@ -130,7 +130,7 @@ transpose=: {{
 (|. i. <: # y) permute y
 :
 axes=. i. <: # y
-if. -. *./ (x=. list x) e. axes , _1 - axes do. INDEX fail 'an array of rank ' , (": # axes) , ' lacks one of the axes ' , ": x end.
+if. -. *./ (x=. list x) e. axes , _1 - axes do. INDEX fail (": x) , ' are not axes of rank ' , ": # axes end.
 if. -. *./ ~: x=. x { axes do. INDEX fail 'an axis is named twice' end.
 ((axes -. x) , x) permute y
 }}
@@ -141,7 +141,9 @@ y=. ravel s64 convert y
 if. 0 e. }. y do. {. y return. end.
 low=. af_min_all overall y
 high=. af_max_all overall y
-if. (low < - x) +. high >: x do. INDEX fail 'the index ' , (": <. (high >: x) { low , high) , ' is outside ' , (": x) , ' items' end.
+if. (low < - x) +. high >: x do.
+  INDEX fail 'the index ' , (": <. (high >: x) { low , high) , ' is outside ' , (": x) , ' items'
+end.
 if. low < 0 do. y=. (y add put x) (y lt put 0) where y end.
 {. y
 }}
@@ -151,7 +153,9 @@ chosen=. (1 { y=. itemize y) places x
 if. 0 e. shape=. (}. x) , 2 }. y do. shape 0 filled y return. end.
 'handle dim'=. 0 lanes y
 found=. af_lookup make handle ; chosen ; dim
-if. issparse y do. found , (listed }. x) , 2 }. y else. shape shaped found end.
+if. -. issparse y do. shape shaped found
+elseif. 2 < # y do. found , shape
+else. shape shaped af_sparse_to_dense make found end.
 }}
 
 NB. x is the new values and their indices, as the user gave them.

@@ -8,10 +8,10 @@ for_name. ;: y do. (> name) 'keep' both rplc&('VERB' ; name)&.> boxopen x end.
 EMPTY
 }}
 
-('d bring y' ; '(whole x) store d bring y') verbs 'A'
-'f32 store d bring y' verbs 'Af'
-'f64 store d bring y' verbs 'Ad'
-'s32 store d bring y' verbs 'As'
+('d bring y' ; '(d , whole atom x) store y') verbs 'A'
+'(d , f32) store y' verbs 'Af'
+'(d , f64) store y' verbs 'Ad'
+'(d , s32) store y' verbs 'As'
 'VERB y' verbs 'iota random dense'
 
 'VERB operand y' verbs 'negate not magnitude signum floor ceiling conjugate real imag ' , FUNCTIONS
@@ -37,4 +37,4 @@ EMPTY
 'hold' publish '(({: d) , HELD) mark y'
 'unmanage' publish '(({: d) , MANUAL) mark y'
 'managed' publish 'x: ({: d) owned MANAGED , HELD'
-'free' publish 'discard managed d'
+'free' publish 'discard ({: d) owned MANAGED'

@@ -23,7 +23,8 @@ table=: boolean * floating
 'x + y' agrees {{ (table 5 4) ; table 5 4 }} '($. x) add sparseM Y'
 'x * y' agrees {{ (floating pick '' ; 5) ; table 5 4 }} 'X mul $. y'
 '|: y' agrees {{ < table 5 4 }} 'transpose $. y'
-'x { y' agrees {{ (? 3 $ 5) ; table 5 4 }} 'X from $. y'
+'x +/ . * y' agrees {{ (floating (anyshape 0 1) , 5) ; table 5 }} 'X mp $. y'
+'x { y' agrees {{ (? (1 + anyshape 0 1 2) $ 5) ; table pick 5 ; 5 4 }} 'X from $. y'
 'x %. y' agrees {{ (floating 4) ; (100 * = i. 4) + table 4 4 }} 'X mdiv $. y'
 
 free ''

@@ -35,7 +35,8 @@ fraction=: 0.1 * integer
 '^ y' agrees (anynumber one) 'exp Y'
 '%: y' agrees (|@anyreal one) 'sqrt Y'
 '^. y' agrees (positive one) 'log Y'
-1 2 3 _1 _2 _3 5 6 7 _5 _7 {{ ((": x) , ' o. y') agrees (fraction one) (> y) , ' Y' }}"0 ;: 'sin cos tan asin acos atan sinh cosh tanh asinh atanh'
+circle=: {{ ((": x) , ' o. y') agrees (fraction one) (> y) , ' Y' }}
+1 2 3 _1 _2 _3 5 6 7 _5 _7 circle"0 ;: 'sin cos tan asin acos atan sinh cosh tanh asinh atanh'
 '_6 o. y' agrees (>:@positive one) 'acosh Y'
 
 ranked=: {{ (pick _2 _1 0 1 2 3 _) ; u anyshape i. 7 [ y }}

@@ -1,6 +1,6 @@
 NB. The generated verbs of the C API.
 
-exported=: <;._2 (2!:0) 'nm -D --defined-only --format=just-symbols "' , LIBRARY_jfirecore_ , '" | grep -E "^(af|jf)[a-z]*_" | grep -v ^jfire_'
+exported=: <;._2 (2!:0) 'nm -D --defined-only --format=just-symbols "' , LIBRARY_jfirecore_ , '" | grep -v ^jfire_'
 holds '250 < # exported'
 holds '0 = # exported -. nl_jfire_ 3'
 holds '2 512 6 3 4 -: f64 , AF_MAT_SYM , AF_TOPK_STABLE_MAX , JF_HERMITIAN , AF_MAX_DIMS'
@@ -39,7 +39,7 @@ holds '(|: i. 2 3) -: J t'
 
 integers=: AM i. 3
 'af_matmul: ' fails 'af_matmul a , integers , 0 0'
-'length error: 2 arguments, where the function has 3 inputs' fails 'af_add a , a'
+'length error: 2 arguments are given for 3 inputs' fails 'af_add a , a'
 '32 bits' fails 'af_sum a , 2 ^ 32x'
 'domain error' fails 'af_sum ''ab'''
 'domain error' fails 'af_sum a ; <<1'

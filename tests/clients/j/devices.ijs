@@ -30,6 +30,16 @@ holds '(/:~ older , result) -: /:~ managed '''''
 holds '(2 4 ; 0 0) -: J&.> older (addM ; subM) scoped older'
 free ''
 
+NB. A scope outlasts many arrays, keeps what is held, and may be a device's.
+busy=: {{ AM 1 [ R@AM"0 i. 1000 [ hold AM 2 [ AM 3 }}
+holds '1 2 -: /:~ J managed busy scoped 0'
+R managed ''
+other=: 'cpu' conew 'jfire'
+square=: 1 (addM__other mulM__other addM__other) scoped__other 2
+holds '(, square) -: managed__other '''''
+holds '0 7 -: J__other 7 (1) amendM__other 0 1'
+destroy__other ''
+
 NB. Each back end of this machine computes, takes arrays from the others, and refuses to mix them.
 tries=: {{
 'name id'=. y
@@ -38,12 +48,14 @@ there=: name conew 'jfire'
 here=: 'cpu' conew 'jfire'
 holds (": id) , ' -: af_get_backend_id AM__there 1 2'
 holds '(+/ i. 2 3 1) -: J sumM__there AM__there AM__here i. 2 3 1'
+holds '(i. 2 3) -: J AfM__there i. 2 3'
 holds '(i. 2 3) -: J AM__here AM__there i. 2 3'
 mixed=: (AM__here 1 2) , AM__there 1 2
 if. id ~: AF_BACKEND_CPU do. 'back end' fails 'add__here/ mixed' end.
 destroy__here destroy__there ''
 }}
-tries"1 ('cpu' ; AF_BACKEND_CPU) , ('serial' ; JF_BACKEND_SERIAL) , ('cuda' ; AF_BACKEND_CUDA) ,: 'opencl' ; AF_BACKEND_OPENCL
+tries&> ('cpu' ; AF_BACKEND_CPU) ; ('serial' ; JF_BACKEND_SERIAL) ; <'opencl' ; AF_BACKEND_OPENCL
+tries&> ('cuda' ; AF_BACKEND_CUDA) ; <'hip' ; JF_BACKEND_HIP
 
 locales=: conl 1
 'no back end abacus' fails '''abacus'' conew ''jfire'''

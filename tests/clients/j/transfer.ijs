@@ -27,6 +27,12 @@ NB. No copy transposes: the library sees the reversed shape.
 holds '(4 ; 3 ; 2 ; 1) -: af_get_dims AM i. 2 3 4'
 holds '2 3 4 1 1 5 -: shape AM i. 2 3 4 1 1 5'
 
+NB. An array does not change with the noun that it came from.
+source=: 0.5 + i. 1000
+copies=: (AM , AfM , AdM) source
+source=: 0 (0)} source
+holds '0.5 0.5 0.5 -: {."1 J copies'
+
 NB. A result is a noun of its own.
 one=: JR A 7
 holds '7 8 -: one , JR A 8'
