@@ -5,7 +5,7 @@ cocurrent 'jfirecore'
 'DOMAIN INDEX LENGTH LIMIT RANK MEMORY'=: 3 6 9 10 14 22
 
 NB. Each of J's threads runs our verbs in a locale of its own, which has the call's temporary arrays and its error.
-WORKSPACES=: {{ w [ ('jfirecore';'z') copath w=. cocreate '' }}"0 i. 1 + {: 8 T. ''
+WORKSPACES=: {{ w [ ('jfirecore';'z') copath w=. <'jfirethread' , ": y }}"0 i. 1 + {: 8 T. ''
 TEMPORARIES=: i. 0
 CAUSE=: ''
 
