@@ -249,8 +249,9 @@ order=. /: places=. rows + columns * {: shape NB. J amends much faster in this o
 if. # values do. (order { values) (<"1 shape #: order { places)} empty else. empty end.
 }}
 
-NB. The noun of one of the user's handles, from any device.
+NB. The noun of one of the user's handles, from any device; those of any number.
 fetch=: {{ noun [ sweep '' [ noun=. get lookup visit integer y }}
+fetches=: {{ if. 0 e. $ y do. integers y else. fetch"0 y end. }}
 
 NB. Computes the user's handles y together, and waits for them.
 evaluate=: {{ y [ af_sync call _1 [ af_eval_multiple call (# ; ]) , integers y }}

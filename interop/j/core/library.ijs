@@ -1,7 +1,7 @@
 NB. Calls into libjfire, and the public verbs of its C API.
 NB.
 NB. In this locale a C function's name is a noun: its declaration for cd. Its result and each parameter have a role:
-NB.   inputs   a array   n number   i 32-bit number   p pointer   t text
+NB.   inputs   a array   n number   i 32-bit number   p pointer   t text   k an address that is kept or freed
 NB.   outputs  A array   N number   T text to free    S static text
 NB.   B a buffer that is given and returned   e an error code   - nothing
 
@@ -9,8 +9,12 @@ cocurrent 'jfirecore'
 
 constant=: {{ EMPTY [ (x , '_jfire_')=: (x)=: y + 00 }}
 
+NB. Parts of the names of functions that keep or free the memory that they are given, which a noun's cannot be.
+KEEPERS=: '_free_' ; '_release_' ; '_borrow' ; '_device_array' ; '_from_dlpack' ; '_from_legacy_dlpack'
+
 declare=: {{
 'types roles'=. y
+if. +./ KEEPERS +./@E.&> <x do. roles=. roles rplc 'Bk' end.
 (x)=: '"' , LIBRARY , '" ' , x , types
 sentence=. '(' , x , ';' , (quote roles) , ') invoke y'
 if. 'A' e. roles do. x 'adopt' both sentence else. x publish sentence end.
@@ -70,6 +74,7 @@ argument=: {{
 if. 64 = 3!:0 y do. y=. _1 x: y end.
 select. x
 case. 'i' do. if. (y < _2147483648) +. y > 4294967295 do. LIMIT fail (": y) , ' does not fit 32 bits' end.
+case. 'k' do. y=. < whole atom > y
 case. 't' do. if. 0 = L. y do. y=. (, y) , {. a. end.
 case. 'p';'B';'A';'N';'T' do. if. (0 = L. y) *. 0 = # $ y do. y=. , y end.
 end.
@@ -91,7 +96,7 @@ end.
 NB. One boxed argument for each role in x. y has the inputs alone, or else all.
 arguments=: {{
 given=. -. x e. 'ANT'
-if. 0 = L. y do. y=. <"0`<@.((1 = +/ given) *. +./ x e. 'ptB') y end.
+if. 0 = L. y do. y=. <"0`<@.((1 = +/ given) *. +./ x e. 'ptBk') y end.
 if. (# , y) = # x do. x argument&.> , y return. end.
 if. (# , y) ~: +/ given do. LENGTH fail (": # , y) , ' arguments are given for ' , (": +/ given) , ' inputs' end.
 ((given # x) argument&.> , y) (I. given)} (# x) # <,0

@@ -26,9 +26,9 @@ EMPTY
 ('' ; 'x VERB&operand y') verbs 'from copy'
 ('' ; 'x VERB y') verbs 'amended merge'
 
-'J' publish 'fetch"0 y'
+'J' publish 'fetches y'
 'R' publish 'discard live y'
-'JR' publish 'noun [ discard live y [ noun=. fetch"0 y'
+'JR' publish 'noun [ discard live y [ noun=. fetches y'
 'eval' publish 'evaluate y'
 'shape' publish '}. lookup visit integer y'
 'dtype' publish 'typeof lookup visit integer y'

@@ -32,7 +32,10 @@ af_release_random_engine engine
 indexers=: af_create_indexers ''
 af_set_seq_param_indexer (<indexers) ; 1 ; 2 ; 1 ; 0 ; 0
 holds '1 2.5 -: JR af_index_gen a ; 1 ; <<indexers'
-af_release_indexers <<indexers
+af_release_indexers indexers
+af_free_device_v2 af_alloc_device_v2 64
+'one number is needed' fails 'af_free_host 1 2 3'
+'one number is needed' fails 'af_device_array 1 2 3 ; 1 ; 3 ; s64'
 
 af_transpose_inplace (t=: AM i. 2 3) , 0
 holds '(|: i. 2 3) -: J t'
