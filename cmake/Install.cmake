@@ -3,7 +3,9 @@
 include(CMakePackageConfigHelpers)
 
 set_target_properties(jfire ${JFIRE_DROP_INS} PROPERTIES INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+set(JFIRE_INSTALLED_KOKKOS_DIR "${Kokkos_DIR}")
 if(JFIRE_BUNDLED_KOKKOS)
+  set(JFIRE_INSTALLED_KOKKOS_DIR ../../jfire/lib/cmake/Kokkos)
   # A prefix of its own keeps it from shadowing another Kokkos.
   install(DIRECTORY "${JFIRE_BUNDLED_KOKKOS}/" DESTINATION lib/jfire USE_SOURCE_PERMISSIONS PATTERN "*.stamp" EXCLUDE)
   set_target_properties(jfire PROPERTIES INSTALL_RPATH "$ORIGIN/jfire/lib")
@@ -19,9 +21,11 @@ install(FILES LICENSE DESTINATION share/doc/jfire)
 
 set(generated "${PROJECT_BINARY_DIR}/generated")
 
-install(EXPORT jfireTargets NAMESPACE jfire:: FILE jfireConfig.cmake DESTINATION lib/cmake/jfire)
+install(EXPORT jfireTargets NAMESPACE jfire:: DESTINATION lib/cmake/jfire)
+get_target_property(JFIRE_KOKKOS_TYPE Kokkos::kokkoscore TYPE)
+configure_file(cmake/jfireConfig.cmake.in "${generated}/jfireConfig.cmake" @ONLY)
 write_basic_package_version_file("${generated}/jfireConfigVersion.cmake" COMPATIBILITY SameMajorVersion)
-install(FILES "${generated}/jfireConfigVersion.cmake" DESTINATION lib/cmake/jfire)
+install(FILES "${generated}/jfireConfig.cmake" "${generated}/jfireConfigVersion.cmake" DESTINATION lib/cmake/jfire)
 
 install(EXPORT ArrayFireTargets NAMESPACE ArrayFire:: DESTINATION lib/cmake/ArrayFire)
 write_basic_package_version_file("${generated}/ArrayFireConfigVersion.cmake"

@@ -42,6 +42,10 @@ if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
   target_compile_options(jfire PRIVATE --expt-relaxed-constexpr --fmad=false)
 endif()
 
+add_library(jfire_kokkos INTERFACE)
+add_library(jfire::kokkos ALIAS jfire_kokkos)
+target_link_libraries(jfire_kokkos INTERFACE jfire Kokkos::kokkos)
+
 set(exports "${CMAKE_CURRENT_LIST_DIR}/exports.map")
 set_target_properties(jfire PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS "${exports}")

@@ -36,7 +36,7 @@ using Unthreaded = Threaded;
 constexpr Index kWorkPerThread = 96 << 10;  // About two microseconds, the cost of waking a thread.
 
 std::mutex lock;
-bool started = false;
+bool started = false, ended = false;
 bool used = false;    // Whether anything ran that a forked child would lack.
 bool forked = false;  // The parent's threads do not exist here, and OpenMP would wait for them.
 int concurrency = 1;
@@ -52,8 +52,11 @@ compat::OpenMPInstance openmp;
 }
 
 void finalize() {
-  const std::lock_guard guard(lock);
-  if (!forked && !in_parallel_region() && Kokkos::is_initialized() && openmp.enter()) Kokkos::finalize();
+  {
+    const std::lock_guard guard(lock);
+    ended = !forked && !in_parallel_region() && Kokkos::is_initialized() && openmp.enter();
+  }
+  if (ended) Kokkos::finalize();  // Without the lock, since the program's hooks may release arrays.
 }
 
 void initialize() {
@@ -79,8 +82,8 @@ void initialize_on_new_thread() {
 std::mutex& library_lock() { return lock; }
 
 void start_kokkos() {
-  if (started && Kokkos::is_initialized()) return;
-  if (!Kokkos::is_initialized()) {
+  if (started && !ended && Kokkos::is_initialized()) return;
+  if (ended || !Kokkos::is_initialized()) {
     require(!started && !compat::is_finalized(), AF_ERR_RUNTIME, "Kokkos has been finalized");
     in_parallel_region() ? initialize_on_new_thread() : initialize();
     std::atexit(finalize);

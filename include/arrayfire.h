@@ -40,6 +40,7 @@
 #include <af/cxx/jfire.hpp>
 #include <af/cxx/lapack.hpp>
 #include <af/cxx/random.hpp>
+#include <af/cxx/sharing.hpp>
 #include <af/cxx/sparse.hpp>
 #include <af/cxx/statistics.hpp>
 #include <af/cxx/util.hpp>

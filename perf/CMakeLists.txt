@@ -15,3 +15,10 @@ endif()
 
 add_executable(cxx_calls cxx_calls.cpp)
 target_link_libraries(cxx_calls PRIVATE jfire)
+
+# The hand-written kernels get every advantage of this machine.
+if(Kokkos_DEVICES MATCHES "^(OPENMP|SERIAL|;)+$")
+  add_executable(jfire_stencil EXCLUDE_FROM_ALL native/stencil.cpp)
+  target_link_libraries(jfire_stencil PRIVATE jfire::kokkos)
+  target_compile_options(jfire_stencil PRIVATE $<$<BOOL:${JFIRE_PERF_HAS_MARCH_NATIVE}>:-march=native>)
+endif()

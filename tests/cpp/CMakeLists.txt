@@ -49,6 +49,9 @@ endif()
 jfire_add_test(kokkos_host SOURCES embedding/kokkos_host.cpp)
 jfire_use_kokkos(test_kokkos_host)
 
+jfire_add_test(kokkos_views SOURCES embedding/kokkos_views.cpp LIBRARIES test_tool)
+jfire_use_kokkos(test_kokkos_views)
+
 jfire_add_test(algorithms LARGE
   SOURCES algorithms/accuracy.cpp algorithms/bad_input.cpp algorithms/operations.cpp algorithms/ordering.cpp
           algorithms/scratch.cpp

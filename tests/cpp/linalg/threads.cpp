@@ -1,5 +1,6 @@
 // The vendor's library works wherever jfire does, and shares its threads.
 #include <gtest/gtest.h>
+#include <jfire.h>
 #include <omp.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,6 +34,29 @@ TEST(DenseThreads, AreOpenMPsOwn) {
         EXPECT_EQ(omp_get_max_threads(), 2);
       },
       {{"OMP_NUM_THREADS", "2"}});
+}
+
+TEST(DenseThreads, AreAsManyAsAskedFor) {
+  in_new_process(
+      [] {
+        check(af_set_backend(AF_BACKEND_CPU));
+        EXPECT_EQ(query(jf_get_num_threads), 1);
+        EXPECT_EQ(jf_set_num_threads(-1), AF_ERR_ARG);
+        const size_t others = process_status("Threads") - 1;
+        const Array a = evaluated(randu({400, 400}));
+        check(jf_set_num_threads(2));
+        call(af_matmul, a, a, AF_MAT_NONE, AF_MAT_NONE);
+        EXPECT_EQ(process_status("Threads"), others + 2);
+        check(jf_set_num_threads(3));
+        evaluated(randu(1 << 20));
+        EXPECT_EQ(process_status("Threads"), others + 3);
+        expect_solutions();
+        std::thread([] { EXPECT_EQ(query(jf_get_num_threads), 3); }).join();
+        EXPECT_EQ(omp_get_max_threads(), 1);
+        check(jf_set_num_threads(0));
+        EXPECT_EQ(query(jf_get_num_threads), 1);
+      },
+      {{"OMP_NUM_THREADS", "1"}, {"OMP_WAIT_POLICY", "passive"}});
 }
 
 TEST(DenseThreads, MayBeAnyOfTheCallers) {
