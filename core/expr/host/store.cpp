@@ -177,6 +177,39 @@ void store_rows(const Program& program) {
   });
 }
 
+/// The distance from row to row that all sources share, if it is little more than a row, as inside a grid; else 0.
+Index common_pitch(const Program& program) {
+  if (program.shape[1] == 1 || program.instruction_count == 0) return 0;
+  if (program.output_count > 1 || !program.outputs[0].mapping.is_plain()) return 0;
+  const Source *const first = program.sources, *const last = first + program.source_count;
+  const Source* dense = std::find_if(first, last, [](const Source& s) { return s.mapping.axes[0].stride == 1; });
+  const Index row = program.shape[0], pitch = dense == last ? 0 : dense->mapping.axes[1].stride;
+  const auto follows = [&](const Source& s) { return s.kind != Kind::random && s.mapping.continues(0, pitch, 1); };
+  const auto is_plain = [](const Source& s) { return s.mapping.is_plain(); };
+  const bool is_snug = pitch >= row && pitch <= row + row / 3;
+  return is_snug && std::all_of(first, last, follows) && std::all_of(first, last, is_plain) ? pitch : 0;
+}
+
+/// Tiles are several rows with the gaps between them, which are read in place as one run. The gaps' values are dropped.
+void store_sheets(const Program& program, Index pitch, Index rows) {
+  const Shape& shape = program.shape;
+  const Source& output = program.outputs[0];
+  const Shape grid = shape.with(0, 1).with(1, ceil_div(shape[1], rows));
+  const bool streaming = should_stream(program);
+  parallel_ranges(kLabel, grid.elements(), program.work * shape.elements(), [&](Index first, Index last) {
+    Machine machine(program, rows * pitch);
+    for (Index t = first; t < last; ++t) {
+      Shape position = grid.position_of(t);
+      position[1] *= rows;
+      const Index height = lesser(rows, shape[1] - position[1]);
+      machine.compute_row(position, 0, (height - 1) * pitch + shape[0], rows * pitch);
+      const Runs runs{shape[0], output.mapping.axes[0].stride, height, output.mapping.axes[1].stride};
+      put(output, output.mapping.at(position), runs, machine.result(0), pitch, streaming);
+    }
+    if (streaming) finish_streams();
+  });
+}
+
 /// Tiles are rectangles, so that both the transposed sources and the others use all of each cache line.
 void store_patches(const Program& program, int axis) {
   const Shape& shape = program.shape;
@@ -209,6 +242,9 @@ void store_patches(const Program& program, int axis) {
 
 void store(const Program& program) {
   if (const int axis = transposed_axis(program)) return store_patches(program, axis);
+  if (const Index pitch = common_pitch(program); pitch > 0 && 2 * pitch <= tile_length(program)) {
+    return store_sheets(program, pitch, tile_length(program) / pitch);
+  }
   // A plain copy gains nothing from reading in place.
   const Index long_row = program.instruction_count > 0 ? kLongRow : 4 * kLongRow;
   program.shape[1] > 1 && program.shape[0] * program.widest >= long_row ? store_rows(program) : store_flat(program);
