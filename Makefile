@@ -41,10 +41,11 @@ demo: configure
 	@for name in $(TUTORIALS); do echo; $(BUILD)/apps/tutorials/$$name; done
 
 test: configure $(VENV)/installed
-	@scripts/need pkgconf:pkg-config catch2
+	@scripts/need pkgconf:pkg-config catch2 python3-torch
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET)
 	$(PYTEST)
+	JFIRE_LIBRARY="$(CURDIR)/$(BUILD)/libjfire.so" /usr/bin/python3 tests/torch/test_torch.py
 	$(MAKE) stage
 	AF_PATH="$(STAGE)" $(PYTEST) tests/clients
 ifeq ($(BACKEND),cpu)

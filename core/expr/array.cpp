@@ -209,7 +209,7 @@ Array make_operation(Op op, Type result, const Array& a, const Array& b, const A
   node->operands[2] = c;
   add_up_operands(*node);
   bound(node);
-  if (exposed) evaluate(node);
+  if (exposed) evaluate_like_operands(node);
   return node;
 }
 

@@ -1,6 +1,7 @@
 #include "core/expr/shared.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/error.hpp"
 #include "core/expr/evaluate.hpp"
@@ -76,15 +77,21 @@ Layout placed(const Node& target, Layout region) {
   return region;
 }
 
-/// Whether strides may give two indices the same element.
-bool may_collide(const Shape& shape, const Shape& strides) {
-  std::pair<Index, Index> axes[kRank];
-  for (int a = 0; a < kRank; ++a) axes[a] = {std::abs(strides[a]), shape[a]};
-  std::sort(axes, axes + kRank);
+/// From the axis whose elements lie closest together to that where they lie furthest apart.
+std::array<int, kRank> axes_by_stride(const Mapping& mapping) {
+  std::array<int, kRank> order{0, 1, 2, 3};
+  const auto key = [&](int a) { return std::pair(std::abs(mapping.axes[a].stride), a); };
+  std::sort(order.begin(), order.end(), [&](int a, int b) { return key(a) < key(b); });
+  return order;
+}
+
+/// Whether a mapping may give two indices the same element.
+bool may_collide(const Mapping& mapping, const Shape& shape) {
   Index reach = 0;
-  for (const auto& [stride, extent] : axes) {
-    if (extent > 1 && stride <= reach) return true;
-    reach += (extent - 1) * stride;
+  for (const int a : axes_by_stride(mapping)) {
+    const Index stride = std::abs(mapping.axes[a].stride);
+    if (shape[a] > 1 && stride <= reach) return true;
+    reach += (shape[a] - 1) * stride;
   }
   return false;
 }
@@ -107,6 +114,21 @@ Array as_value(Array array) {
   if (!array || !array->is_exposed()) return array;
   if (!is_fusing()) return copy(array);
   return make_load(snapshot_of(array->buffer), array->type, array->shape, array->layout);
+}
+
+void evaluate_like_operands(const Array& operation) {
+  const Shape& shape = operation->shape;
+  const auto is_model = [&](const Array& a) { return a && a->is_exposed() && a->shape == shape; };
+  const Array* model = std::find_if(operation->operands, operation->operands + 3, is_model);
+  if (model == operation->operands + 3 || (*model)->is_contiguous()) return void(evaluate(operation));
+  Layout layout = Layout::contiguous(shape);
+  Index stride = 1;
+  for (const int a : axes_by_stride((*model)->layout)) {
+    if (shape[a] > 1) layout.axes[a].stride = std::exchange(stride, stride * shape[a]);
+  }
+  BufferRef buffer = make_buffer(operation->bytes());
+  store(operation, shape, *buffer, layout);
+  operation->become_load(std::move(buffer), std::move(layout));
 }
 
 bool overlap(const Node& a, const Node& b) {
@@ -154,10 +176,8 @@ std::pair<Array, BufferRef> share(void* data, Type type, const Shape& shape, con
   const auto [low, high] = layout.span(shape);
   layout.offset = -low;
   BufferRef buffer = wrap_buffer(static_cast<char*>(data) + low * width, (high - low + 1) * width, false);
-  Shape used;
-  for (int a = 0; a < kRank; ++a) used[a] = layout.axes[a].stride;
   buffer->exposed = 1;
-  buffer->read_only = read_only || may_collide(shape, used);
+  buffer->read_only = read_only || may_collide(layout, shape);
   return {make_load(buffer, type, shape, layout), buffer};
 }
 

@@ -18,6 +18,9 @@ bool is_fusing();
 /// The values that the array has now, which no later write changes. Null stays null.
 Array as_value(Array array);
 
+/// Computes an operation on shared memory, with its axes in the order that they have there.
+void evaluate_like_operands(const Array& operation);
+
 /// Whether two loads may have bytes in common, in whichever buffers.
 bool overlap(const Node& a, const Node& b);
 

@@ -18,10 +18,10 @@ struct Stencil {
   Field u, next;
   int n;
 
-  void operator()(int i, int j) const {
+  void operator()(long i, long j) const {
     next(i, j) = T(0.5) * u(i, j) + T(0.125) * (u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1));
   }
-  void operator()(int i, int j, int k) const {
+  void operator()(long i, long j, long k) const {
     next(i, j, k) = T(0.25) * u(i, j, k) + T(0.125) * (u(i - 1, j, k) + u(i + 1, j, k) + u(i, j - 1, k) +
                                                        u(i, j + 1, k) + u(i, j, k - 1) + u(i, j, k + 1));
   }
@@ -38,10 +38,10 @@ struct Stencil {
 
   /// Threads share the outermost axis, and the innermost loop vectorises.
   void by_loops() const {
-    Kokkos::parallel_for(Kokkos::RangePolicy<Host>(1, n - 1), [*this](int outer) {
-      for (int middle = 1; middle < (Rank == 2 ? 2 : n - 1); ++middle) {
-#pragma omp simd
-        for (int inner = 1; inner < n - 1; ++inner) {
+    Kokkos::parallel_for(Kokkos::RangePolicy<Host>(1, n - 1), [*this](long outer) {
+      for (long middle = 1; middle < (Rank == 2 ? 2 : n - 1); ++middle) {
+#pragma GCC ivdep
+        for (long inner = 1; inner < n - 1; ++inner) {
           if constexpr (Rank == 2) {
             kByRows ? (*this)(outer, inner) : (*this)(inner, outer);
           } else {

@@ -166,6 +166,21 @@ def test_values_stay_and_slices_follow(mode):
     same(tuple(values), (2 * old, np.tile(old, 2), old, old[3:0:-1], old))
 
 
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("shape", [(8, 9, 10), (30, 30, 30), (100, 70, 66), (3, 700, 250)], ids=str)
+@over_types([u8, f32, c64])
+def test_a_stencil_writes_only_the_inside_of_its_grid(dtype, shape, order):
+    u, new = (guarded(few(dtype, shape)[..., 0], order) for _ in range(2))
+    low, mid, high, a = Seq(0, -3, 1), Seq(1, -2, 1), Seq(2, -1, 1), borrow(u)
+    wanted = new.copy()
+    for extra in (few(dtype, (1,)), few(dtype, (shape[0] - 2,)), few(dtype, (1, 1, shape[2] - 2))):
+        with fusion():
+            corners = add(add(extra, call("af_index", a, [low] * 3)), call("af_index", a, [high] * 3))
+            call("af_assign_seq", borrow(new), [mid] * 3, corners)
+        wanted[1:-1, 1:-1, 1:-1] = extra[..., 0] + u[:-2, :-2, :-2] + u[2:, 2:, 2:]
+        same(new, wanted)
+
+
 def test_fusion_allocates_nothing_and_nests():
     u, new = uniform(f64, (5000,), 0, 1).ravel(), np.zeros(5000)
     a, before = borrow(u), buffers_in_use()

@@ -80,10 +80,10 @@ TEST_P(KokkosViews, OfEveryLayoutAndRankAreShared) {
     expect_shared_both_ways(HostView<std::int64_t*>("vector", 1000));
     expect_shared_both_ways(HostView<unsigned char>("scalar"));
     expect_shared_both_ways(Kokkos::subview(right, std::pair(1, 4), 2, Kokkos::ALL, 1));
-    EXPECT_EQ(jf::wrap(HostView<int**>("empty", 3, 0)).dims(), af::dim4(3, 0));
+    EXPECT_EQ(jf::wrap(HostView<int**>("empty", 3, 0)).dims(), af::dim4(3, 0, 1));
 
     const HostView<Kokkos::complex<double>*> z("z", 2);
-    z(1) = {3, 4};
+    z(1) = Kokkos::complex<double>(3, 4);
     af::array conjugates = af::conjg(jf::wrap(z));
     EXPECT_EQ((jf::view<Kokkos::complex<double>*, Kokkos::LayoutLeft, Host>(conjugates)(1)), Kokkos::conj(z(1)));
   });
