@@ -92,7 +92,7 @@ class array_proxy : public array_interface<array_proxy> {
   array_proxy& operator=(const array_proxy& rhs) { return *this = rhs.value(); }
   array_proxy& operator=(const Number& rhs) { return *this = jf::detail::operand(rhs, whole(), JF_OPERAND_CAST); }
   array_proxy& operator=(const array& rhs) {
-    if (held_) held_->lent = array();
+    if (held_) held_->lent.clear();
     if (!outer()) return write(*parent_, rhs), *this;
     refresh();
     write(held_->outer_value, rhs);
@@ -111,8 +111,8 @@ class array_proxy : public array_interface<array_proxy> {
   JF_COMPOUND(/=, af_div)
 #undef JF_COMPOUND
 
-  /// A handle to the selected values, which lasts until the proxy ends, is assigned to or is asked again.
-  af_array get() const { return (held().lent = value()).get(); }
+  /// A handle to the selected values, which lasts until the proxy ends or is assigned to.
+  af_array get() const { return held().lent.push_back(value()), held_->lent.back().get(); }
 
   void host(void* ptr) const { value().host(ptr); }
   template <class Element>
@@ -146,7 +146,7 @@ class array_proxy : public array_interface<array_proxy> {
   /// What only some proxies need.
   struct Held {
     array positions[4];
-    array lent;
+    std::vector<array> lent;
     // A part of a part reads the values that the outer one had, which keeps them alive, and writes through it.
     Owned<array_proxy> outer;
     array outer_value;

@@ -64,7 +64,9 @@ TEST_CASE("a proxy follows its array, and keeps what else it needs") {
   a = a * 10;
   CHECK(values(part) == Values{20, 0});
   dim_t count = 0;
-  CHECK(af_get_elements(&count, part.get()) == AF_SUCCESS);
+  const af_array first = part.get();
+  part.get();
+  CHECK(af_get_elements(&count, first) == AF_SUCCESS);
   CHECK(count == 2);
   part = -1;
   CHECK(values(original) == Values{-1, -1});
