@@ -80,8 +80,7 @@ af_err af_write_array(af_array arr, const void* data, size_t bytes, af_source sr
     require(bytes <= static_cast<size_t>(target->bytes()) && bytes % width == 0, AF_ERR_SIZE, bytes,
             " bytes are not whole elements of a ", name_of(target->type), " array of shape ", target->shape);
     const Shape extents = column(static_cast<Index>(bytes) / width);
-    const auto fetch = src == afHost && on_device() ? upload : borrow;
-    const Array values = fetch(NON_NULL(data), target->type, extents);
+    const Array values = borrow_from(src, NON_NULL(data), target->type, extents);
     const Array write = target->is_exposed() ? assign_flat(target, everything(extents)[0], values)
                                              : make_write(target, Layout::contiguous(extents), extents, values);
     target = {};

@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <memory>
+#include <tuple>
 
 #include "capi/handles.hpp"
 #include "core/expr/evaluate.hpp"
@@ -43,8 +45,9 @@ void* expose(af_array arr) {
   } else if (!a->is_contiguous() || !(a->is_exposed() ? a->handles == 1 : is_alone(*a) && a->layout.offset == 0)) {
     rebind(arr, copy(a));
   }
+  void* const name = active_backend->name_at(a->data());
   lock(a->buffer);
-  return a->data();
+  return name;
 }
 
 void unlock_array(af_array arr) {
@@ -60,24 +63,48 @@ void* allocate_locked(dim_t bytes, Memory& memory) {
   if (checked_bytes(bytes) == 0) return nullptr;
   const BufferRef buffer = make_buffer(bytes, memory);
   lock(buffer);
-  return buffer->data;
+  return &memory == active_backend ? active_backend->name_at(buffer->data) : buffer->data;
 }
 
-void free_locked(void* ptr) { require(!ptr || unlock(ptr), AF_ERR_ARG, "ptr is not memory that the caller holds"); }
+void free_locked(void* ptr) {
+  require(!ptr || unlock(active_backend->address_of(ptr)), AF_ERR_ARG, "ptr is not memory that the caller holds");
+}
+
+/// On OpenCL, af_alloc_device gives a cl::Buffer, which is a cl_mem in a box.
+auto& boxes() {
+  static auto* const all = new std::map<void*, std::unique_ptr<void*>>;
+  return *all;
+}
+
+Array foreign(const void* data, Type type, const Shape& shape, bool adopts) {
+  const Index bytes = checked(shape).elements() * width_of(type);
+  const BufferRef buffer = wrap_buffer(nullptr, bytes, false);
+  std::tie(buffer->data, buffer->adopted) = active_backend->take_foreign(const_cast<void*>(data), bytes, adopts);
+  return make_load(buffer, type, shape, Layout::contiguous(shape));
+}
 
 }  // namespace
+
+Array jfire::capi::borrow_from(af_source source, const void* data, Type type, const Shape& shape) {
+  if (source == afHost) return on_device() ? upload(data, type, shape) : borrow(data, type, shape);
+  Backend& here = *active_backend;
+  const Unstaged unstaged;
+  const Array there = foreign(data, type, shape, false);
+  return &here == active_backend ? there : move_to(here, there);
+}
 
 Array jfire::capi::adopt(void* data, Type type, const Shape& shape) {
   const Index width = width_of(type);
   const Index bytes = checked(shape).elements() * width;
-  const char* start = static_cast<char*>(data);
+  const char* start = active_backend->address_of(data);
   const auto found = locked().lower_bound(start);
   if (found == locked().end() || start >= found->first + found->second->bytes) {
-    return make_load(wrap_buffer(data, bytes, true), type, shape, Layout::contiguous(shape));
+    return foreign(data, type, shape, true);
   }
   const BufferRef& buffer = found->second;
-  require(buffer->backend == active_backend, AF_ERR_ARR_BKND_MISMATCH, "data is memory of the ",
+  require(buffer->backend->id == active_backend->id, AF_ERR_ARR_BKND_MISMATCH, "data is memory of the ",
           buffer->backend->name(), " back end");
+  require(buffer->backend == active_backend, AF_ERR_DEVICE, "data is memory of device ", buffer->backend->number);
   const Index offset = start - buffer->data;
   if (!buffer->block) buffer->bytes = greater(buffer->bytes, offset + bytes);  // Only the caller knows its size.
   require(offset + bytes <= buffer->bytes && offset % width == 0, AF_ERR_SIZE, "a ", name_of(type), " array of shape ",
@@ -100,9 +127,24 @@ af_err af_device_array(af_array* arr, void* data, unsigned ndims, const dim_t* d
   af_err free(void* ptr) {                                              \
     return guard([&] { free_locked(ptr); });                            \
   }
-ALLOCATOR(af_alloc_device, af_free_device, *active_backend)
 ALLOCATOR(af_alloc_device_v2, af_free_device_v2, *active_backend)
 ALLOCATOR(af_alloc_pinned, af_free_pinned, active_backend->pinned())
+
+af_err af_alloc_device(void** ptr, dim_t bytes) {
+  return answer(ptr, [&]() -> void* {
+    if (active_backend->id != AF_BACKEND_OPENCL || bytes == 0) return allocate_locked(bytes, *active_backend);
+    auto box = std::make_unique<void*>(allocate_locked(bytes, *active_backend));
+    return boxes().emplace(box.get(), std::move(box)).first->first;
+  });
+}
+
+af_err af_free_device(void* ptr) {
+  return guard([&] {
+    const auto box = boxes().find(ptr);
+    free_locked(box == boxes().end() ? ptr : *box->second);
+    boxes().erase(ptr);
+  });
+}
 
 af_err af_alloc_host(void** ptr, dim_t bytes) {
   return answer(ptr, [&] {
@@ -150,7 +192,7 @@ af_err af_get_raw_ptr(void** ptr, af_array arr) {
       if (reader->refs > reader->handles || reader->rearranged) pending.emplace_back(reader);
     }
     for (const Array& reader : pending) detach(reader);
-    return a->buffer->data;
+    return active_backend->name_at(a->buffer->data);
   });
 }
 

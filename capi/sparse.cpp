@@ -1,5 +1,6 @@
 // <af/sparse.h>.
 #include "capi/handles.hpp"
+#include "capi/memory.hpp"
 #include "core/ops/elementwise.hpp"
 #include "sparse/matrix.hpp"
 
@@ -43,7 +44,7 @@ af_err af_create_sparse_array_from_ptr(af_array* out, dim_t nRows, dim_t nCols, 
     const auto part = [&](const void* data, const char* name, Type of, Index count) {
       if (!data && nNZ == 0) return constant(0, of, column(count));
       non_null(data, name);
-      return src == afHost ? upload(data, of, column(count)) : copy(borrow(data, of, column(count)));
+      return src == afHost ? upload(data, of, column(count)) : copy(borrow_from(src, data, of, column(count)));
     };
     const sparse::Entries parts{part(rowIdx, "rowIdx", s32, storage == AF_STORAGE_CSR ? nRows + 1 : nNZ),
                                 part(colIdx, "colIdx", s32, storage == AF_STORAGE_CSC ? nCols + 1 : nNZ),

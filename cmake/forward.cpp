@@ -1,4 +1,4 @@
-// The body of a drop-in library (libaf, libafcpu, libafcuda): each public function jumps to its namesake in libjfire.
+// The body of a drop-in library (libaf, libafcpu and so on): each public function jumps to its namesake in libjfire.
 //
 // The names are the same on both sides, so the dynamic linker cannot make this binding: it would find our own
 // definition first. Each drop-in library has a private table instead, filled when it is loaded.
@@ -8,6 +8,9 @@
 #include <arrayfire.h>
 #include <dlfcn.h>
 #include <jfire.h>
+#ifdef JFIRE_OPENCL
+#include <af/opencl.h>
+#endif
 
 extern "C" af_backend jfire_call_as(af_backend name);
 

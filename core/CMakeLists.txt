@@ -17,6 +17,8 @@ jfire_host_sources(
 if(JFIRE_CUDA)
   target_sources(jfire PRIVATE cuda/backend.cpp ops/cuda/sort.cpp)
   add_subdirectory(expr/cuda)
+else()
+  jfire_host_sources(expr/pattern.cpp)
 endif()
 
 set_source_files_properties(expr/host/functions.cpp PROPERTIES COMPILE_OPTIONS

@@ -53,6 +53,15 @@ class Backend : public Memory {
   virtual void transfer(void* to, const void* from, Index bytes) = 0;
   /// Host memory that suits transfers.
   virtual Memory& pinned() = 0;
+
+  // The caller's name for memory is its address, except on OpenCL, where it is a cl_mem.
+  virtual void* name_at(char* address) { return address; }
+  /// A name that it does not know comes back as it is.
+  virtual char* address_of(void* name) { return static_cast<char*>(name); }
+  /// The address of memory that is not the pool's, and whether that has to go to `free_foreign`.
+  virtual std::pair<char*, bool> take_foreign(void* name, Index /*bytes*/, bool adopts) {
+    return {static_cast<char*>(name), adopts};
+  }
   /// Frees memory that the caller got from the platform's own allocator.
   virtual void free_foreign(void* pointer) noexcept = 0;
 

@@ -41,6 +41,9 @@ class Pool {
   /// Frees cached blocks, oldest first, until at most `bytes` are left.
   void trim(Index bytes = 0) noexcept;
 
+  /// For memory that will never be asked for again.
+  void stop_caching() noexcept { trim(cache_limit_ = 0); }
+
   Usage in_use() const { return in_use_; }
   Usage cached() const { return cached_; }
 

@@ -129,9 +129,18 @@ void reflect(const Qr& qr, const Array& x, bool adjoint) {
       });
 }
 
+/// Whether the step needs the host, although the device has made the factors.
+bool lacks_kernels() { return active_backend->own_evaluator != nullptr; }
+
+Lu fetched(const OnHost& host, const Lu& lu) { return {host.fetch(lu.packed), host.fetch(lu.pivots)}; }
+
 }  // namespace
 
 Array permutation(const Lu& lu) {
+  if (lacks_kernels()) {
+    const OnHost host;
+    return host.send(permutation({constant(0, lu.packed->type, lu.packed->shape), host.fetch(lu.pivots)}));
+  }
   const Index rows = lu.packed->shape[0];
   const Index count = lu.pivots->shape[0];
   const Array result = copy(cast(indices(batch_like(lu.packed, rows), 0), s32));
@@ -152,6 +161,10 @@ Array permutation(const Lu& lu) {
 }
 
 Array determinants(const Lu& lu) {
+  if (lacks_kernels()) {
+    const OnHost host;
+    return host.send(determinants(fetched(host, lu)));
+  }
   return visit_inexact(lu.packed->type, [&](auto tag) { return determinants_of<typename decltype(tag)::type>(lu); });
 }
 
@@ -163,6 +176,7 @@ Array expanded_determinants(const Array& a) {
 }
 
 Index first_lost_pivot(const Lu& lu) {
+  if (lacks_kernels()) return first_lost_pivot(fetched(OnHost(), lu));
   const Index none = lu.pivots->elements();
   const Array first = copy(constant(none, s64));
   visit_inexact(lu.packed->type,

@@ -67,12 +67,14 @@ Entries Matrix::entries() const {
 }
 
 const Rows& Matrix::by_rows() const {
+  need_kokkos();
   if (!row_form && storage == AF_STORAGE_CSC) by_columns();
   if (!row_form) row_form = rows_of(*this);
   return *row_form;
 }
 
 const Rows& Matrix::by_columns() const {
+  need_kokkos();
   if (!column_form && storage == AF_STORAGE_CSR) by_rows();
   if (!column_form) column_form = rows_of(mirrored(*this));
   return *column_form;

@@ -33,6 +33,20 @@ Array upload(const void* data, Type type, const Shape& shape);
 /// The values of one of the active back end's arrays, on another back end.
 Array move_to(Backend& backend, const Array& array);
 
+/// Makes the host the active back end for one step of a device's work.
+class OnHost {
+ public:
+  Array fetch(const Array& array) const {
+    const Visit visit(device_);
+    return move_to(host_backend(), array);
+  }
+  Array send(const Array& array) const { return move_to(device_, array); }
+
+ private:
+  Backend& device_ = *active_backend;
+  Visit visit_{host_backend()};
+};
+
 /// An array over the caller's memory on the active back end. Copy or consume it before returning to the caller.
 Array borrow(const void* data, Type type, const Shape& shape);
 

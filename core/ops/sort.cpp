@@ -36,6 +36,7 @@ std::uint64_t flips(Type type, bool ascending) {
 Array flipped(const Array& a, std::uint64_t flips) { return flips == 0 ? a : bits(Op::bit_xor_, a, flips); }
 
 Array to_keys(const Array& a, bool ascending) {
+  need_kokkos();
   const Array whole = is_floating(a->type) ? compute(Op::to_key, arithmetic_type(a->type), a) : a;
   const int width = width_of(whole->type);
   return cast(flipped(cast(whole, unsigned_of_width(width)), flips(whole->type, ascending)),

@@ -5,12 +5,11 @@ from contextlib import contextmanager
 import pytest
 from client import call
 
-DEFAULT, CPU, CUDA = range(3)
+DEFAULT, CPU, CUDA, OPENCL, SERIAL, HIP = 0, 1, 2, 4, 16, 32
+NAMES = {CPU: "CPU", CUDA: "CUDA", OPENCL: "OpenCL", SERIAL: "Serial", HIP: "HIP"}
 ACTIVE = call("af_get_active_backend")
-ON_GPU = ACTIVE == CUDA
-WORKING = {"cpu": CPU} | ({"cuda": CUDA} if ON_GPU else {})
-
-needs_gpu = pytest.mark.skipif(not ON_GPU, reason="needs the CUDA back end")
+ON_DEVICE = ACTIVE not in (CPU, SERIAL)
+WORKING = {name.lower(): backend for backend, name in NAMES.items() if call("af_get_available_backends") & backend}
 
 
 def over_backends(name="backend"):

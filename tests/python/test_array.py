@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from backends import ON_GPU
+from backends import ON_DEVICE
 from checks import expect, refuses, same
 from client import DEVICE, HOST, SPAN, Error, Seq, call, upload
 from elements import COMPLEX, FLOATS, INTEGERS, REAL, TYPES, b8, c32, c64, f16, f32, f64, s32
@@ -119,7 +119,7 @@ def test_a_device_pointer_addresses_that_array_alone(form):
     assert call("af_is_locked_array", array)
     target = call("af_create_handle", x.shape, s32)
     call("af_write_array", target, pointer, x.nbytes, DEVICE)
-    if not ON_GPU:
+    if not ON_DEVICE:
         ctypes.memset(pointer, 0, x.nbytes)
         same(array, np.zeros_like(x))
     call("af_unlock_array", array)

@@ -5,11 +5,12 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 import pytest
-from backends import ACTIVE, CPU, CUDA, DEFAULT, ON_GPU, needs_gpu, over_backends, using
+from backends import ACTIVE, CPU, CUDA, DEFAULT, NAMES, OPENCL, WORKING, over_backends, using
 from checks import Near, refuses, same
 from client import LIBRARY, Array, Error, Seq, attempt, buffers_in_use, call, upload
 from elements import COMPLEX, FLOATS, f32, s32
@@ -18,7 +19,7 @@ from samples import EMPTY, awkward, few, over_types, varied
 from signatures import SIGNATURES, arguments
 from test_random import ENGINES, draws
 
-CROSSINGS = pytest.mark.parametrize(("home", "away"), [(CPU, CUDA), (CUDA, CPU)], ids=["from_cpu", "from_cuda"])
+CROSSINGS = pytest.mark.parametrize(("home", "away"), list(permutations(WORKING.values(), 2)), ids=NAMES.get)
 ON_ANY_BACKEND = {"af_release_array", "af_get_backend_id", "af_get_device_id", "jf_move"}
 ON_ANY_BACKEND |= {"jf_lend", "jf_to_dlpack", "jf_to_legacy_dlpack"}
 
@@ -33,7 +34,7 @@ def test_a_back_end_computes_and_names_itself(backend):
     x = few(f32, (5000,))
     with using(backend):
         assert call("af_get_active_backend") == backend and call("af_get_available_backends") & backend
-        assert ("CUDA" if backend == CUDA else "CPU") in call("af_info_string", False).splitlines()[0]
+        assert NAMES[backend] in call("af_info_string", False).splitlines()[0]
         doubled = call("af_add", x, x, False)
         assert (call("af_get_backend_id", doubled), call("af_get_device_id", doubled)) == (backend, 0)
         same(doubled, x + x)
@@ -69,7 +70,7 @@ class Named:
 
 
 def test_each_library_name_starts_on_its_own_back_end():
-    wanted = {"afcpu": CPU, "af": ACTIVE} | ({"afcuda": CUDA} if ON_GPU else {})
+    wanted = {"afcpu": CPU, "af": ACTIVE} | {f"af{name}": WORKING[name] for name in {"cuda", "opencl"} & WORKING.keys()}
     names = {name: Named(name) for name in wanted}
 
     def homes():
@@ -79,17 +80,16 @@ def test_each_library_name_starts_on_its_own_back_end():
     assert call("af_get_active_backend") == ACTIVE
 
 
-@needs_gpu
-def test_switching_under_one_name_leaves_the_others():
+@over_backends()
+def test_switching_under_one_name_leaves_the_others(backend):
     def switch():
-        cuda, unified = Named("afcuda"), Named("af")
-        assert unified.library.af_set_backend(CPU) == 0
-        return [named.ask("af_get_active_backend", ctypes.c_int).value for named in (cuda, unified)]
+        cpu, unified = Named("afcpu"), Named("af")
+        assert unified.library.af_set_backend(backend) == 0
+        return [named.ask("af_get_active_backend", ctypes.c_int).value for named in (cpu, unified)]
 
-    assert elsewhere(switch) == [CUDA, CPU]
+    assert elsewhere(switch) == [CPU, backend]
 
 
-@needs_gpu
 @CROSSINGS
 def test_every_function_refuses_an_array_of_another_back_end(home, away):
     x = np.ones(1, f32)
@@ -105,7 +105,6 @@ def test_every_function_refuses_an_array_of_another_back_end(home, away):
         same(array, x)
 
 
-@needs_gpu
 @CROSSINGS
 def test_an_array_is_located_and_released_from_any_back_end(home, away):
     with using(home):
@@ -117,7 +116,6 @@ def test_an_array_is_located_and_released_from_any_back_end(home, away):
         assert buffers_in_use() == before
 
 
-@needs_gpu
 @CROSSINGS
 def test_each_back_end_has_its_own_pool(home, away):
     with using(home):
@@ -164,7 +162,7 @@ def test_moving_to_no_back_end():
     refuses(None, "jf_move", x, 8)
 
 
-@needs_gpu
+@pytest.mark.skipif(ACTIVE == CPU, reason="compares another back end with the CPU")
 @over_types()
 @pytest.mark.parametrize("kind", ENGINES)
 def test_uniform_draws_have_the_bits_of_the_cpu(kind, dtype):
@@ -174,7 +172,7 @@ def test_uniform_draws_have_the_bits_of_the_cpu(kind, dtype):
     same(draws("af_random_uniform", dtype, kind, 2**40 + 5, count), wanted)
 
 
-@needs_gpu
+@pytest.mark.skipif(ACTIVE == CPU, reason="compares another back end with the CPU")
 @over_types(FLOATS + COMPLEX)
 def test_normal_draws_differ_from_those_of_the_cpu_by_rounding(dtype):
     """They pass through each back end's own logarithm and cosine."""
@@ -210,15 +208,31 @@ def test_handles_that_name_no_event(name):
     assert attempt("af_create_event", None)[0] == Error.ARG
 
 
-@pytest.mark.skipif(not LIBRARY.with_name("libafcuda.so.3").exists(), reason="needs a CUDA build")
-def test_a_missing_gpu_is_an_error_that_leaves_the_cpu_working():
-    script = """if True:
+@pytest.mark.parametrize("backend", [CUDA, OPENCL], ids=NAMES.get)
+def test_a_missing_device_is_an_error_that_leaves_the_cpu_working(backend, tmp_path):
+    name = NAMES[backend]
+    if not LIBRARY.with_name(f"libaf{name.lower()}.so.3").exists():
+        pytest.skip(f"needs a build with {name}")
+    script = f"""if True:
         from client import attempt, call, last_error
-        from test_backends import CPU, CUDA, Named
-        assert Named("afcuda").library.af_init() != 0 and "CUDA" in last_error()
-        assert attempt("af_set_backend", CUDA)[0] != 0 and "CUDA" in last_error()
-        assert (call("af_get_available_backends"), call("af_get_backend_count")) == (CPU, 1)
+        from backends import CPU, SERIAL
+        from test_backends import Named
+        assert Named("af{name.lower()}").library.af_init() != 0 and "{name}" in last_error()
+        assert attempt("af_set_backend", {backend})[0] != 0 and "{name}" in last_error()
+        assert (call("af_get_available_backends"), call("af_get_backend_count")) == (CPU | SERIAL, 2)
         for name in ("af", "afcpu"):
             assert call("af_get_backend_id", Named(name).draw()) == CPU"""
-    hidden = os.environ | {"CUDA_VISIBLE_DEVICES": "", "JFIRE_LIBRARY": str(LIBRARY)}
-    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, env=hidden, check=True)
+    hidden = {"CUDA_VISIBLE_DEVICES": "", "OCL_ICD_VENDORS": str(tmp_path), "JFIRE_BACKEND": ""}
+    run_alone(script, hidden)
+
+
+def run_alone(script, settings):
+    settings = os.environ | settings | {"JFIRE_LIBRARY": str(LIBRARY)}
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, env=settings, check=True)
+
+
+def test_a_misspelt_default_back_end_is_named():
+    script = """if True:
+        from client import attempt, last_error
+        assert attempt("af_init")[0] == 202 and "JFIRE_BACKEND is 'gpu'" in last_error()"""
+    run_alone(script, {"JFIRE_BACKEND": "gpu"})

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from backends import needs_gpu
+from backends import ACTIVE, CUDA, OPENCL
 
-pytestmark = needs_gpu
+pytestmark = pytest.mark.skipif(ACTIVE not in (CUDA, OPENCL), reason="needs a back end that compiles kernels")
 
 
 def fingerprints(kernels, cache, family="one"):
@@ -27,9 +27,10 @@ def entries(cache):
 @pytest.mark.parametrize("family", ["stores", "reductions", "scans"])
 def test_interpreted_and_compiled_programs_give_the_same_bits(family, tmp_path):
     interpreted = fingerprints("portable", tmp_path, family)
-    assert not entries(tmp_path)
+    before = entries(tmp_path)
+    assert ACTIVE == OPENCL or not before  # OpenCL always compiles sums and inexact functions.
     assert fingerprints("compiled", tmp_path, family) == interpreted
-    assert entries(tmp_path)
+    assert len(entries(tmp_path)) > len(before)
 
 
 def test_processes_share_a_cache(tmp_path):

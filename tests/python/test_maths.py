@@ -6,7 +6,7 @@ import ctypes.util
 import numpy as np
 import pytest
 import scipy.special
-from backends import ON_GPU
+from backends import ACTIVE, CUDA
 from checks import Near, expect, same
 from client import call
 from elements import COMPLEX, FLOATS, INTEGERS, REAL, b8, component, f16, f32, f64, maths_type, precise, promote
@@ -77,7 +77,7 @@ def points(dtype, low, high):
 
 
 def bounded(values, dtype, name=None):
-    ulps = CUDA_ULPS.get(dtype, {}).get(name, ULPS[dtype]) if ON_GPU else ULPS[dtype]
+    ulps = CUDA_ULPS.get(dtype, {}).get(name, ULPS[dtype]) if ACTIVE == CUDA else ULPS[dtype]
     return Near(values, dtype, ulps, signed_zeros=True)
 
 
@@ -87,7 +87,7 @@ def test_error_bounds_and_special_values(name, dtype):
     reference, low, high = FUNCTIONS[name]
     x, result = points(dtype, low, high), maths_type(dtype)
     wanted = bounded(reference(precise(x.astype(result))), result, name)
-    if ON_GPU and name == "lgamma":  # Here CUDA states no bound, since terms of about this size cancel.
+    if ACTIVE == CUDA and name == "lgamma":  # Here CUDA states no bound, since terms of about this size cancel.
         wanted.scale = np.where((x.astype(f64) > -23.0001) & (x.astype(f64) < -2.2637), 32, 0)
     expect(f"af_{name}", x, gives=wanted)
 

@@ -1,7 +1,7 @@
 // What NVRTC compiles beside the few generated lines of a program: the Code and the Team of the portable kernels.
 #pragma once
 
-#include "core/expr/cuda/access.hpp"
+#include "core/expr/access.hpp"
 #include "core/expr/portable/folds.hpp"
 #include "core/expr/portable/stores.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "core/cuda/cuda.hpp"
 #include "core/expr/cuda/nvrtc.hpp"
-#include "core/expr/cuda/pattern.hpp"
+#include "core/expr/cuda/source.hpp"
 #include "core/kernel_cache.hpp"
 #include "core/runtime.hpp"
 
@@ -13,9 +13,7 @@ namespace jfire::cuda {
 namespace {
 
 // Compiling takes about as long as ten thousand small launches, but what a program does thrice it mostly does often.
-constexpr int kUses = 3;
-constexpr Index kElements = 1 << 18;
-constexpr std::size_t kMostPatterns = 8192;
+constexpr int kUsesToCompile = 3;
 
 struct Entry {
   int uses = 0;
@@ -29,7 +27,7 @@ Entry& entry_of(const Pattern& pattern) {
     active_backend->wait();
     entries.clear();
   }
-  return entries[pattern.key()];
+  return entries[pattern.key];
 }
 
 void load(Entry& entry, const std::string& source) {
@@ -50,10 +48,10 @@ bool launch_compiled(const char* label, const Program& program, const portable::
   const Pattern pattern(program, form);
   Entry& entry = entry_of(pattern);
   if (!entry.kernel) {
-    if (!pattern.can_compile()) return false;
-    if (++entry.uses < kUses && program.shape.elements() < kElements && kernel_setting() != Kernels::compiled)
+    if (!can_compile(program)) return false;
+    if (++entry.uses < kUsesToCompile && program.shape.elements() < kElementsToCompile && kernel_setting() != Kernels::compiled)
       return false;
-    load(entry, pattern.source());
+    load(entry, source_of(pattern, form));
   }
   Source sources[kMaxSources + kMaxOutputs];
   const void* arguments[1 + kMaxSources + kMaxOutputs] = {&job};

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "core/expr/cuda/nvrtc.hpp"
-#include "core/expr/cuda/pattern.hpp"
+#include "core/expr/cuda/source.hpp"
 
 namespace jfire::cuda {
 namespace {
@@ -37,7 +37,7 @@ void expect_to_compile(const Program& program, Kernel kernel, Op op = Op::add, T
                        Type result = f32) {
   const Form form{
       kernel, 2, 4, 32, 256, true, false, kernel == Kernel::scan, op, std::uint8_t(accumulator), std::uint8_t(result)};
-  EXPECT_EQ(compile_kernel(Pattern(program, form).source(), 90).substr(1, 3), "ELF");
+  EXPECT_EQ(compile_kernel(source_of({program, form}, form), 90).substr(1, 3), "ELF");
 }
 
 TEST(KernelCompiler, TakesEveryOperationAndCastInEveryType) {
@@ -50,7 +50,7 @@ TEST(KernelCompiler, TakesEveryOperationAndCastInEveryType) {
       visit_row(Op(op), Type(code), [&](auto row, auto tag) {
         using T = typename decltype(tag)::type;
         add_step(*program, Op(op), code, type_of<decltype(row.apply(T{}, T{}))>, code);
-        program->instruction_count -= !Pattern(*program, {}).can_compile();
+        program->instruction_count -= !can_compile(*program);
       });
     }
     expect_to_compile(*program, Kernel::store);

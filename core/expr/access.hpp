@@ -3,7 +3,7 @@
 
 #include "core/expr/portable/job.hpp"
 
-namespace jfire::cuda {
+namespace jfire {
 
 /// What an index along one axis goes through.
 enum class Step : std::uint8_t {
@@ -52,4 +52,4 @@ JFIRE_HD Size offset_of(const Source& source, const portable::Place<Size>& place
   }
 }
 
-}  // namespace jfire::cuda
+}  // namespace jfire

@@ -1,109 +1,28 @@
-#include "core/expr/cuda/pattern.hpp"
+#include "core/expr/cuda/source.hpp"
 
 #include <algorithm>
-#include <locale>
-#include <sstream>
 
 namespace jfire::cuda {
 namespace {
 
 using portable::Kernel;
 
-constexpr Index kNarrow = (Index{1} << 31) - (1 << 20);  // Teams count a little past the end.
-
-Step step_along(const Axis& axis, Index extent) {
-  if (extent == 1 || axis.stride == 0) return Step::none;
-  if (axis.is_plain()) return axis.stride == 1 ? Step::unit : Step::strided;
-  if (axis.period == 0) return Step::listed;
-  if (axis.table || axis.step != 1) return Step::any;
-  return axis.start + extent <= 2 * axis.period ? Step::shifted : Step::tiled;
-}
-
-Access access_to(const Source& source, const Shape& shape) {
-  if (source.kind == Kind::constant) return 0;
-  if (source.mapping.is_contiguous(shape)) return kDense;
-  Access access = 0;
-  for (int a = 0; a < kRank; ++a) access |= static_cast<int>(step_along(source.mapping.axes[a], shape[a])) << 3 * a;
-  return access;
-}
-
-bool is_narrow(const Source& source) {
-  if (source.kind == Kind::index) return source.type == s32;
-  return source.kind != Kind::load || source.limit - source.data < kNarrow * width_of(source.type);
-}
-
-template <class T>
-void append(std::string& key, const T& value) {
-  key.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
 const char* name_of(Kernel kernel) {
   constexpr const char* names[] = {"store", "patches", "reduce", "scan", "compress", "tally"};
   return names[static_cast<int>(kernel)];
 }
 
-/// A program, written out as C++.
-class Text {
- public:
-  Text() { stream_.imbue(std::locale::classic()); }
-
-  /// Enumerations and bytes appear as numbers.
-  template <class... Parts>
-  void line(const Parts&... parts) {
-    (put(parts), ...);
-    stream_ << '\n';
-  }
-
-  std::string str() const { return stream_.str(); }
-
- private:
-  template <class T>
-  void put(const T& part) {
-    if constexpr (std::is_enum_v<T> || std::is_integral_v<T>) {
-      stream_ << static_cast<int>(part);
-    } else {
-      stream_ << part;
-    }
-  }
-
-  std::ostringstream stream_;
-};
-
 }  // namespace
 
-Pattern::Pattern(const Program& program, const portable::Form& form) : program_(program), form_(form) {
-  narrow_ = program.shape.elements() < kNarrow;
-  key_.reserve(256);
-  append(key_, form);
-  const auto note = [&](const Source& source, Access& access) {
-    narrow_ = narrow_ && is_narrow(source);
-    access = access_to(source, program.shape);
-    append(key_, access);
-    key_ += static_cast<char>(source.type);
-  };
-  key_ += {static_cast<char>(program.source_count), static_cast<char>(program.output_count)};
-  for (int s = 0; s < program.source_count; ++s) {
-    note(program.sources[s], sources_[s]);
-    key_ += {static_cast<char>(program.sources[s].kind), static_cast<char>(program.sources[s].generator)};
-  }
-  for (int o = 0; o < program.output_count; ++o) {
-    note(program.outputs[o], outputs_[o]);
-    append(key_, program.results[o]);
-  }
-  append(key_, narrow_);
-  key_.append(reinterpret_cast<const char*>(program.instructions), program.instruction_count * sizeof(Instruction));
-}
-
-bool Pattern::can_compile() const {
-  return std::none_of(program_.instructions, program_.instructions + program_.instruction_count,
+bool can_compile(const Program& program) {
+  return std::none_of(program.instructions, program.instructions + program.instruction_count,
                       [](const Instruction& it) {
                         return is_complex(static_cast<Type>(it.type)) && info(it.op).cost >= info(Op::sqrt).cost;
                       });
 }
 
-std::string Pattern::source() const {
-  const Program& program = program_;
-  const portable::Form& form = form_;
+std::string source_of(const Pattern& pattern, const portable::Form& form) {
+  const Program& program = pattern.program;
   const bool stores = form.kernel == Kernel::store || form.kernel == Kernel::patches;
   const int outputs = greater(program.output_count, 2);
   const auto output = [&](int o) { return o % program.output_count; };
@@ -111,7 +30,7 @@ std::string Pattern::source() const {
 
   Text text;
   text.line("#include \"core/expr/cuda/compiled.hpp\"\nusing namespace jfire;\nusing namespace jfire::cuda;");
-  text.line("struct Generated {\n  using Size = ", narrow_ ? "std::int32_t;" : "Index;");
+  text.line("struct Generated {\n  using Size = ", pattern.narrow ? "std::int32_t;" : "Index;");
   text.line("  static constexpr int kBatch = ", batch,
             ", kFold = ", code_type(form.op, static_cast<Type>(form.accumulator)), ";");
   text.line("  static constexpr Form form() { return {portable::Kernel(", form.kernel, "), ", form.rank, ", ",
@@ -126,7 +45,7 @@ std::string Pattern::source() const {
   for (int s = 0; s < program.source_count; ++s) {
     const Source& source = program.sources[s];
     text.line("    const auto r", values[s] = s, " = fetch<Kind(", source.kind, "), ", source.type, ", Generator(",
-              source.generator, "), ", sources_[s], ">(s", s, ", place);");
+              source.generator, "), ", pattern.sources[s], ">(s", s, ", place);");
   }
   for (int i = 0; i < program.instruction_count; ++i) {
     const Instruction& it = program.instructions[i];
@@ -140,8 +59,8 @@ std::string Pattern::source() const {
   }
   text.line("    };\n  }\n  void put(const Place<Size>& place, const Values& values) const {");
   for (int o = 0; stores && o < program.output_count; ++o) {
-    text.line("    if (!is_overwritten<", outputs_[o], ">(o", o, ", place)) element<", program.outputs[o].type, ", ",
-              outputs_[o], ">(o", o, ", place) = {values.v", o, "};");
+    text.line("    if (!is_overwritten<", pattern.outputs[o], ">(o", o, ", place)) element<", program.outputs[o].type, ", ",
+              pattern.outputs[o], ">(o", o, ", place) = {values.v", o, "};");
   }
   text.line(
       "  }\n};\nextern \"C\" __global__ __launch_bounds__(portable::kTeam) void run(const __grid_constant__ Job job");
