@@ -1,10 +1,10 @@
 #include "interop/opencl/addresses.hpp"
 
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "core/error.hpp"
-#include "core/runtime.hpp"
 
 namespace jfire::opencl {
 namespace {
@@ -58,7 +58,7 @@ char* take_address(cl_mem memory, Index size) {
 void give_up_address(const void* address) noexcept {
   Location& slot = slots()[slot_of(address)];
   if (find_address(slot.memory) == address) addresses().erase(slot.memory);
-  if (!is_forked()) CL(ReleaseMemObject)(slot.memory);
+  if (!lacks_drivers()) CL(ReleaseMemObject)(slot.memory);
   slot = {nullptr, std::exchange(first_free, slot_of(address)), 0};
 }
 

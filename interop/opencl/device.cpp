@@ -1,7 +1,8 @@
 #include "interop/opencl/device.hpp"
 
+#include <tuple>
+
 #include "core/error.hpp"
-#include "core/runtime.hpp"
 #include "interop/opencl/blas.hpp"
 #include "interop/opencl/evaluator.hpp"
 #include "interop/opencl/vendor.hpp"
@@ -35,7 +36,7 @@ std::string Device::platform_name() const {
 
 void Device::start() {
   require(is_present(), AF_ERR_DRIVER, "there is no OpenCL device, or no driver for it");
-  require(!is_forked(), AF_ERR_RUNTIME, "OpenCL does not work in a forked child of a process that has used it");
+  require(!lacks_drivers(), AF_ERR_RUNTIME, "OpenCL does not work in a forked child of a process that has used it");
   if (queue_) return;
   require(number >= 0, AF_ERR_DEVICE, "the device has been deleted");
   if (!context_) context_.reset(create("making a context", CL(CreateContext), nullptr, 1, &device, nullptr, nullptr));
@@ -119,7 +120,7 @@ void Device::launched() {
 }
 
 void Device::drain() noexcept {
-  if (queue_ && !is_forked()) CL(Finish)(queue_.get());
+  if (queue_ && !lacks_drivers()) CL(Finish)(queue_.get());
 }
 
 void Device::close() {

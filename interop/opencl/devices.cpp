@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include "core/error.hpp"
-#include "core/runtime.hpp"
 #include "interop/opencl/device.hpp"
 
 namespace jfire::opencl {
@@ -37,8 +36,7 @@ void renumber(const std::vector<Device*>& all) {
 
 std::vector<Device*> machines_devices() {
   std::vector<Device*> found;
-  if (!can_open(kLoader) || is_forked()) return found;
-  start_runtime();  // Drivers start threads, which a forked child lacks.
+  if (!open_loader()) return found;
   for (cl_platform_id platform : listed<cl_platform_id>(CL(GetPlatformIDs))) {
     for (cl_device_id id : listed<cl_device_id>(CL(GetDeviceIDs), platform, type_in("AF_OPENCL_DEVICE_TYPE"))) {
       found.push_back(new Device(id));

@@ -1,12 +1,20 @@
 #include "interop/opencl/loader.hpp"
 
 #include <dlfcn.h>
+#include <pthread.h>
 
 #include "core/error.hpp"
 
 namespace jfire::opencl {
 
-bool can_open(const char* library) { return dlopen(library, RTLD_NOW) != nullptr; }
+static bool forked = false;
+
+bool open_loader() {
+  pthread_atfork(nullptr, nullptr, [] { forked = true; });
+  return dlopen(kLoader, RTLD_NOW) != nullptr;
+}
+
+bool lacks_drivers() { return forked; }
 
 void* find_function(const char* library, const char* name) {
   void* const opened = dlopen(library, RTLD_NOW);

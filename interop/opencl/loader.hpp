@@ -11,7 +11,11 @@ namespace jfire::opencl {
 
 constexpr const char* kLoader = "libOpenCL.so.1";
 
-bool can_open(const char* library);
+/// False on a machine without the loader.
+bool open_loader();
+/// Whether this process was forked after that, and so lacks the drivers' threads.
+bool lacks_drivers();
+
 void* find_function(const char* library, const char* name);
 
 /// A function of a library, with the type that its header declares.

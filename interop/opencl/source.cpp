@@ -108,9 +108,10 @@ class Writer {
     text_.line("  Size group = get_group_id(0);");
     for (int a = 0; a < rank; ++a) {
       const bool is_last = a + 1 == rank;
-      text_.line("  const Size side", a, " = get_local_size(", a, "), groups", a, " = (", Name{"grid", 0, a}, " - 1) / side",
-                 a, " + 1;");
-      text_.add("  const Size t", a, " = (Size)get_local_id(", a, ") + side", a, " * (group");
+      text_.add("  const Size side", a, " = ");
+      a < 2 ? text_.line("get_local_size(", a, "), own", a, " = get_local_id(", a, ");") : text_.line("1, own", a, " = 0;");
+      text_.line("  const Size groups", a, " = (", Name{"grid", 0, a}, " - 1) / side", a, " + 1;");
+      text_.add("  const Size t", a, " = own", a, " + side", a, " * (group");
       is_last ? text_.line(");") : text_.line(" % groups", a, ");\n  group /= groups", a, ";");
     }
     text_.line("  if (t0 >= grid0_0", rank > 1 ? " || t1 >= grid0_1" : "", ") return;");

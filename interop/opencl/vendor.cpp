@@ -27,7 +27,7 @@ constexpr Triangle kUnitLower{false, true, Form::plain};
 
 /// Sends the call to LAPACK, unless the matrix is large and alone, and the device has memory of its own.
 void keep_on_device(const Array& a) {
-  static const char* const setting = std::getenv("AF_OPENCL_CPU_OFFLOAD");
+  const char* const setting = std::getenv("AF_OPENCL_CPU_OFFLOAD");
   const bool offloads =
       !(setting && std::string_view(setting) == "0") && active_device().info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY);
   if (offloads || batch_count(a) > 1 || lesser(a->shape[0], a->shape[1]) <= kPanel) throw HostOnly{};

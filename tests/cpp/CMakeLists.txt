@@ -62,3 +62,7 @@ if(JFIRE_CUDA)
 endif()
 
 jfire_add_test(linalg SOURCES linalg/costs.cpp linalg/threads.cpp LIBRARIES test_tool OpenMP::OpenMP_CXX)
+
+if(JFIRE_OPENCL)
+  add_subdirectory(opencl)
+endif()

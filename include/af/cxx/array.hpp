@@ -6,6 +6,20 @@
 #include <climits>
 #include <initializer_list>
 
+struct _cl_mem;  // NOLINT(bugprone-reserved-identifier): OpenCL's name.
+
+namespace jf {
+namespace detail {
+
+template <class Element>
+Element* device_pointer(void* name, Element* /*type*/) {
+  return static_cast<Element*>(name);
+}
+inline _cl_mem** device_pointer(void* name, _cl_mem** /*type*/) { return new _cl_mem*(static_cast<_cl_mem*>(name)); }
+
+}  // namespace detail
+}  // namespace jf
+
 namespace af {
 
 class array_proxy;
@@ -215,10 +229,11 @@ class array : public array_interface<array> {
     return first;
   }
 
-  /// The device address of the elements, which stays valid until `unlock`.
+  /// The device address of the elements, which stays valid until `unlock`. `device<cl_mem>()` gives a copy of the cl_mem,
+  /// for the caller to delete.
   template <class Element>
   Element* device() const {
-    return static_cast<Element*>(jf::detail::ask(af_get_device_ptr, *this));
+    return jf::detail::device_pointer(jf::detail::ask(af_get_device_ptr, *this), static_cast<Element*>(nullptr));
   }
 
   /// Overwrites the first `bytes` bytes.
