@@ -54,10 +54,20 @@ JFIRE_HD T sub(T a, T b) {
   }
 }
 
+/// GCC 12 vectorises a complex product with fused multiply-adds even where it is told not to, but not across this.
+template <class T>
+JFIRE_HD T rounded(T a) {
+#if __GNUC__ >= 12 && !defined(__CUDACC__) && !defined(__clang__)
+  return __builtin_assoc_barrier(a);
+#else
+  return a;
+#endif
+}
+
 template <class T>
 JFIRE_HD T mul(T a, T b) {
   if constexpr (is_complex_v<T>) {
-    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    return {rounded(a.re * b.re) - rounded(a.im * b.im), rounded(a.re * b.im) + rounded(a.im * b.re)};
   } else {
     return static_cast<T>(wrapping(a) * wrapping(b));
   }

@@ -251,3 +251,10 @@ def test_broadcasting(shapes, batch):
 def test_shapes_that_do_not_broadcast(name):
     refuses(Error.SIZE, name, few(s32, (4, 3)), few(s32, (4, 2)), False)
     refuses(Error.SIZE, name, few(s32, (2,)), few(s32, (4,)), True)
+
+
+@over_types(COMPLEX)
+def test_a_complex_product_rounds_each_of_its_four_terms(dtype):
+    """So it is the same on every processor, and a number times its conjugate is real."""
+    a, b = varied(dtype, (1003,)), varied(dtype, (1003,))
+    expect("af_mul", a, b, False, gives=(a.real * b.real - a.imag * b.imag) + 1j * (a.real * b.imag + a.imag * b.real))
