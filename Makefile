@@ -11,7 +11,8 @@ BACKEND ?= cpu
 
 PRESET_cpu := release
 PRESET_cuda := cuda
-PRESET := $(or $(PRESET_$(BACKEND)),$(error BACKEND is cpu or cuda, not "$(BACKEND)"))
+PRESET_hip := hip
+PRESET := $(or $(PRESET_$(BACKEND)),$(error BACKEND is cpu, cuda or hip, not "$(BACKEND)"))
 BUILD := build/$(PRESET)
 VENV := build/venv
 BENCH_VENV := build/bench-venv
@@ -22,7 +23,7 @@ FILES := git ls-files -z --cached --others --exclude-standard
 C_AND_CXX := '*.h' '*.c' '*.hpp' '*.cpp'
 
 # clang-tidy needs a file's compile command, and cannot read one for nvcc.
-TIDIED_cpu := $(FILES) '*.c' '*.cpp' ':!*/cuda/*' ':!*/cuda.cpp'
+TIDIED_cpu := $(FILES) '*.c' '*.cpp' ':!*/cuda/*' ':!*/gpu/*' ':!*/cuda.cpp'
 TIDIED_cuda := $(FILES) '*/cuda/*.cpp' '*/cuda.cpp' | xargs -0 grep -LZE 'Kokkos|cub::'
 
 # A GPU's build also has the tests, since it is often made on another machine than the one that runs it.
@@ -34,7 +35,8 @@ packages:
 	@scripts/need libsuitesparse-dev zlib1g-dev opencl-c-headers libclblast-dev
 
 configure: packages
-	cmake --preset $(PRESET)
+	$(if $(filter hip,$(BACKEND)),@scripts/need hipcc:hipcc librocprim-dev)
+	cmake --preset $(PRESET) $(if $(GPU_ARCH),-DJFIRE_$(if $(filter hip,$(BACKEND)),HIP,CUDA)_ARCH=$(GPU_ARCH))
 
 demo: configure
 	cmake --build --preset $(PRESET) --target $(TUTORIALS)

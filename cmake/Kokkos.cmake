@@ -2,6 +2,8 @@
 
 set(JFIRE_DEPS_DIR "${PROJECT_BINARY_DIR}/deps" CACHE PATH "Where a bundled Kokkos is built; build trees may share it")
 set(JFIRE_CUDA_ARCH "" CACHE STRING "Bundle a Kokkos with CUDA for this architecture, such as AMPERE80 or HOPPER90")
+set(JFIRE_HIP_ARCH "" CACHE STRING "Bundle a Kokkos with HIP for this architecture: VEGA900, VEGA906 or VEGA908")
+set(JFIRE_GPU_ARCH ${JFIRE_CUDA_ARCH}${JFIRE_HIP_ARCH})
 
 # Builds Kokkos into `prefix`, unless it is there already from the same scripts and compiler.
 function(jfire_build_kokkos prefix)
@@ -19,16 +21,22 @@ function(jfire_build_kokkos prefix)
     file(REMOVE_RECURSE "${prefix}")
     execute_process(
       COMMAND "${CMAKE_COMMAND}" -E env "CMAKE=${CMAKE_COMMAND}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
-              "CXX=${CMAKE_CXX_COMPILER}" "${PROJECT_SOURCE_DIR}/scripts/build-kokkos" "${prefix}" ${JFIRE_CUDA_ARCH}
+              "CXX=${CMAKE_CXX_COMPILER}" "${PROJECT_SOURCE_DIR}/scripts/build-kokkos" "${prefix}" ${JFIRE_GPU_ARCH}
       COMMAND_ERROR_IS_FATAL ANY)
     file(TOUCH "${prefix}/${recipe}.stamp")
   endif()
 endfunction()
 
-# Compiles and links `target` against Kokkos, through nvcc where Kokkos was built with it.
+# Compiles and links `target` against Kokkos, through nvcc or hipcc where Kokkos needs that.
 function(jfire_use_kokkos target)
   target_link_libraries(${target} PRIVATE Kokkos::kokkos)
-  if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA" AND NOT CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+  if(JFIRE_HIP AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set(redirected ON)
+    target_link_options(${target} PRIVATE -DKOKKOS_DEPENDENCE) # What Kokkos's launcher looks for.
+  elseif(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA" AND NOT CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+    set(redirected ON)
+  endif()
+  if(redirected)
     kokkos_compilation(TARGET ${target})
     # Kokkos's launcher redirects only commands that start with the compiler, which ccache's do not.
     set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")
@@ -40,7 +48,7 @@ foreach(lib /lib /usr/lib)
   list(APPEND CMAKE_IGNORE_PATH "${lib}/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/Kokkos")
 endforeach()
 
-if(NOT TARGET Kokkos::kokkos AND NOT JFIRE_CUDA_ARCH)
+if(NOT TARGET Kokkos::kokkos AND NOT JFIRE_GPU_ARCH)
   find_package(Kokkos CONFIG QUIET OPTIONAL_COMPONENTS separable_compilation)
 endif()
 
@@ -48,6 +56,8 @@ set(JFIRE_BUNDLED_KOKKOS "")
 if(NOT TARGET Kokkos::kokkos)
   if(JFIRE_CUDA_ARCH)
     string(TOLOWER "cuda-${JFIRE_CUDA_ARCH}-${CMAKE_CXX_COMPILER_ID}" flavour)
+  elseif(JFIRE_HIP_ARCH)
+    string(TOLOWER "hip-${JFIRE_HIP_ARCH}" flavour)
   else()
     string(TOLOWER "openmp-${CMAKE_CXX_COMPILER_ID}" flavour)
   endif()
@@ -62,5 +72,9 @@ set(JFIRE_CUDA OFF)
 if("CUDA" IN_LIST Kokkos_DEVICES)
   set(JFIRE_CUDA ON)
   find_package(CUDAToolkit 12.8 REQUIRED)
+endif()
+set(JFIRE_HIP OFF)
+if("HIP" IN_LIST Kokkos_DEVICES)
+  set(JFIRE_HIP ON)
 endif()
 message(STATUS "jfire uses Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}) from ${Kokkos_DIR}")

@@ -46,6 +46,12 @@ if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
   target_compile_options(jfire PRIVATE --expt-relaxed-constexpr --fmad=false)
 endif()
 
+if(JFIRE_HIP)
+  target_compile_definitions(jfire PRIVATE JFIRE_HIP)
+  # As nvcc does by itself, declare the device's functions before any header that calls them.
+  target_compile_options(jfire PRIVATE "SHELL:-include hip/hip_runtime.h" -Wno-bitwise-instead-of-logical)
+endif()
+
 add_library(jfire_kokkos INTERFACE)
 add_library(jfire::kokkos ALIAS jfire_kokkos)
 target_link_libraries(jfire_kokkos INTERFACE jfire Kokkos::kokkos)

@@ -14,8 +14,15 @@ jfire_host_sources(
   ops/scan.cpp ops/sort.cpp ops/statistics.cpp
   ops/host/compress.cpp ops/host/extremes.cpp ops/host/sort.cpp ops/host/tally.cpp)
 
+jfire_host_sources(team.cpp)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+target_link_libraries(jfire_core_team_cpp PRIVATE OpenMP::OpenMP_CXX)
+
+if(JFIRE_CUDA OR JFIRE_HIP)
+  target_sources(jfire PRIVATE gpu/backend.cpp ops/gpu/sort.cpp)
+  target_compile_definitions(jfire PRIVATE JFIRE_GPU)
+endif()
 if(JFIRE_CUDA)
-  target_sources(jfire PRIVATE cuda/backend.cpp ops/cuda/sort.cpp)
   add_subdirectory(expr/cuda)
 else()
   jfire_host_sources(expr/pattern.cpp)

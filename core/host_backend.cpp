@@ -63,7 +63,7 @@ Backend& serial_backend() {
   return *instance;
 }
 
-#ifndef JFIRE_CUDA
+#ifndef JFIRE_GPU
 Backend* device_backend() { return nullptr; }
 #endif
 

@@ -23,6 +23,12 @@ inline bool is_finalized() { return Kokkos::is_finalized(); }
 
 #endif
 
+#if defined(KOKKOS_ENABLE_HIP) && KOKKOS_VERSION < 40000
+using Kokkos::Experimental::HIPHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_HIP)
+using Kokkos::HIPHostPinnedSpace;
+#endif
+
 #if defined(KOKKOS_ENABLE_OPENMP) && KOKKOS_VERSION < 30700
 
 /// Only the thread that started Kokkos knows its OpenMP instance. This lends the instance to other threads.

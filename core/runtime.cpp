@@ -11,25 +11,25 @@
 
 #include "core/error.hpp"
 #include "core/kokkos_compat.hpp"
+#include "core/space.hpp"
+#include "core/team.hpp"
 
 namespace jfire {
 namespace {
 
+using team::in_parallel_region;
+
 #ifdef KOKKOS_ENABLE_OPENMP
-constexpr bool kHasOpenMP = true;
 using Threaded = Kokkos::OpenMP;
-bool in_parallel_region() { return omp_get_level() > 0; }
-int default_threads() { return omp_get_max_threads(); }
 #else
-constexpr bool kHasOpenMP = false;
 using Threaded = Kokkos::DefaultHostExecutionSpace;
-bool in_parallel_region() { return false; }
-int default_threads() { return 1; }
 #endif
 
 #ifdef KOKKOS_ENABLE_SERIAL
+constexpr bool kHasSerial = true;
 using Unthreaded = Kokkos::Serial;
 #else
+constexpr bool kHasSerial = false;
 using Unthreaded = Threaded;
 #endif
 
@@ -49,6 +49,12 @@ compat::OpenMPInstance openmp;
                    forked = forked || used || Kokkos::is_initialized();
                    lock.unlock();
                  });
+}
+
+/// Whether Kokkos lacks the threads that are wanted: its number is fixed, and it may have none.
+bool needs_own_team() {
+  if (!Kokkos::is_initialized()) return true;
+  return kHasSerial && (asked_threads > 0 || std::is_same_v<Threaded, Unthreaded>);
 }
 
 void finalize() {
@@ -99,9 +105,10 @@ void start_runtime() {
 int thread_count() {
   start_runtime();
   if (OneThread::active || active_backend->id == JF_BACKEND_SERIAL) return 1;
-  if (asked_threads > 0) return forked || in_parallel_region() || !kHasOpenMP ? 1 : asked_threads;
-  if (!Kokkos::is_initialized()) return forked || in_parallel_region() ? 1 : default_threads();
-  if (forked || in_parallel_region() || !openmp.enter()) return 1;
+  if (forked || in_parallel_region()) return 1;
+  if (asked_threads > 0) return asked_threads;
+  if (needs_own_team()) return team::default_size();
+  if (!openmp.enter()) return 1;
   if (concurrency == 1) concurrency = Threaded().concurrency();
   return concurrency;
 }
@@ -153,15 +160,13 @@ void parallel_ranges(const char* label, Index count, Index work, FunctionRef<voi
     }
   };
   const auto edge = [&](Index part) { return count / parts * part + lesser(part, count % parts); };
-  // Kokkos's OpenMP has a fixed number of threads. Any other takes a team of our own.
   const auto run_in_own_team = [&](int) {
     if (parts == 1) return run(0, count);
-#pragma omp parallel for schedule(static, 1) num_threads(thread_count())
-    for (Index part = 0; part < parts; ++part) run(edge(part), edge(part + 1));
+    team::run(thread_count(), parts, [&](Index part) { run(edge(part), edge(part + 1)); });
   };
   if (!kHostNeedsKokkos && !Kokkos::is_initialized()) {
     run_in_own_team(0);
-  } else if (parts == 1 || (asked_threads > 0 && !std::is_same_v<Unthreaded, Threaded>)) {
+  } else if (parts == 1 || needs_own_team()) {
     Kokkos::parallel_for(label, Kokkos::RangePolicy<Unthreaded>(0, 1), run_in_own_team);
   } else {
     Kokkos::parallel_for(label, Kokkos::RangePolicy<Threaded>(0, parts, Kokkos::ChunkSize(1)),

@@ -31,14 +31,6 @@ class FunctionRef<Result(Args...)> {
 /// Held by every entry point. It guards graphs, buffers and the pool; kernels touch none of their bookkeeping.
 std::mutex& library_lock();
 
-/// A Kokkos with CUDA takes a GPU when it starts, and aborts without one. In such a build the host's back end launches
-/// on OpenMP itself until the device's has started Kokkos.
-#ifdef JFIRE_CUDA
-constexpr bool kHostNeedsKokkos = false;
-#else
-constexpr bool kHostNeedsKokkos = true;
-#endif
-
 /// Starts Kokkos unless it runs already. Fails once it has been finalized.
 void start_kokkos();
 

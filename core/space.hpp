@@ -7,6 +7,10 @@
 
 namespace jfire {
 
+/// A Kokkos for GPUs takes one when it starts, and aborts without one. In such a build the host's back end launches on
+/// OpenMP itself until the device's has started Kokkos.
+constexpr bool kHostNeedsKokkos = std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>;
+
 template <class Space, class Base>
 class InSpace : public Base {
  public:

@@ -113,6 +113,7 @@ class Sweep {
 
 template <class T>
 Operator incomplete_lu_as(const Rows& a) {
+  if (active_backend->id == JF_BACKEND_HIP) throw HostOnly{};
   const IncompleteFactors<T> lu(a);
 #ifdef JFIRE_CUDA
   if (on_device()) return cuda::triangular_solves(a.with(upload(lu.values.data(), a.type(), a.values->shape)));

@@ -1,34 +1,14 @@
-// What code that calls CUDA or its libraries needs.
+// What code that calls CUDA's libraries needs.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
-#include <cstdint>
+#include "core/gpu/gpu.hpp"
 
 namespace jfire::cuda {
 
-/// The one stream of all work, which is that of Kokkos's default instance. Makes its device this thread's.
-cudaStream_t stream();
-
-/// CUDA's number for the device.
-int native_device();
-
-/// The device's compute capability, such as 90.
-int architecture();
-
-/// Tells Kokkos Tools of work that is launched, past Kokkos, while this lives.
-class Launch {
- public:
-  explicit Launch(const char* label);
-  Launch(const Launch&) = delete;
-  Launch& operator=(const Launch&) = delete;
-  ~Launch();
-
- private:
-  std::uint64_t number_ = 0;
-};
-
-/// Fails unless the status is success.
-void check(cudaError_t status, const char* what);
+using gpu::architecture;
+using gpu::check;
+using gpu::Launch;
+using gpu::native_device;
+using gpu::stream;
 
 }  // namespace jfire::cuda

@@ -44,11 +44,11 @@ bool order_ties(const Array& packed, int bits, const Array& keys);
 /// place.
 JFIRE_HD Index partner(Index i, Index size, Index distance) { return i ^ (2 * distance == size ? size - 1 : distance); }
 
-namespace cuda {
+namespace gpu {
 
 Array sort_keys(const Array& keys, KeyBits bits);
 
-}  // namespace cuda
+}  // namespace gpu
 
 namespace host {
 

@@ -76,8 +76,8 @@ Array bracketed(const Array& keys, Index first, Index count) {
 
 Array sort_keys(const Array& keys, [[maybe_unused]] KeyBits bits) {
   need_kokkos();
-#ifdef JFIRE_CUDA
-  if (on_device()) return cuda::sort_keys(keys, bits);
+#ifdef JFIRE_GPU
+  if (on_device()) return gpu::sort_keys(keys, bits);
 #endif
   if (!portable_kernels()) return host::sort_keys(keys);
   Array result = copy(keys);

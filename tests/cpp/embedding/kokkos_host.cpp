@@ -21,9 +21,8 @@ void expect_host_kernels_to_run() {
 /// Runs `body` between the host's own start and end of Kokkos, and `afterwards` once it has ended.
 void as_kokkos_host(
     const std::function<void()>& body, const std::function<void()>& afterwards = [] {}) {
-#ifdef JFIRE_CUDA
-  int gpus = 0;
-  if (cudaGetDeviceCount(&gpus) != cudaSuccess || gpus == 0) GTEST_SKIP() << "Kokkos does not start without a GPU";
+#ifdef JFIRE_GPU
+  if ((query(af_get_available_backends) & JFIRE_GPU) == 0) GTEST_SKIP() << "Kokkos does not start without a GPU";
 #endif
   // Kokkos may warn about thread binding here, so only the exit status counts.
   output_of_new_process([&] {

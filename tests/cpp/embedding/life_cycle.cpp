@@ -1,4 +1,5 @@
 // The library starts on first use, leaves its host's settings alone, and survives fork and exit.
+#include <jfire.h>
 #include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -31,6 +32,22 @@ Array pending_numbers() {
 TEST(StartUp, LoadingStartsNoThread) {
   in_new_process([] { EXPECT_EQ(process_status("Threads"), 1U); });
 }
+
+#ifdef JFIRE_GPU
+TEST(StartUp, AMissingGpuIsAnErrorThatLeavesTheCpuWorking) {
+  in_new_process([] {
+    if ((query(af_get_available_backends) & JFIRE_GPU) != 0) return;
+    EXPECT_EQ(af_set_backend(JFIRE_GPU), AF_ERR_LOAD_LIB);
+    EXPECT_NE(last_error().find("device, or no driver"), std::string::npos);
+    float memory = 0;
+    af_array out = nullptr;
+    EXPECT_EQ(jf_borrow(&out, &memory, 1, Shape().data(), nullptr, f32, JFIRE_GPU, true, nullptr, nullptr),
+              AF_ERR_DRIVER);
+    EXPECT_EQ(jf_move(&out, range(3), JFIRE_GPU), AF_ERR_LOAD_LIB);
+    EXPECT_TRUE(computes_correctly());
+  });
+}
+#endif
 
 TEST(StartUp, PrintsNothingAndBindsNoThread) {
   in_new_process([] {

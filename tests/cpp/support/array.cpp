@@ -6,6 +6,8 @@
 
 #ifdef JFIRE_CUDA
 #include <af/cuda.h>
+#elif defined(JFIRE_GPU)
+#include <hip/hip_runtime_api.h>
 #endif
 
 namespace jfire::test {
@@ -104,13 +106,19 @@ Pool pool() {
   return state;
 }
 
-bool on_gpu() { return query(af_get_active_backend) == AF_BACKEND_CUDA; }
+bool on_gpu() { return (query(af_get_active_backend) & (AF_BACKEND_CUDA | JF_BACKEND_HIP)) != 0; }
 
 void copy_bytes(void* to, const void* from, size_t bytes) {
 #ifdef JFIRE_CUDA
   if (on_gpu()) {
     EXPECT_EQ(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, query(afcu_get_stream, 0)), cudaSuccess);
     return check(af_sync(-1));
+  }
+#elif defined(JFIRE_GPU)
+  if (on_gpu()) {
+    check(af_sync(-1));
+    EXPECT_EQ(hipMemcpy(to, from, bytes, hipMemcpyDefault), hipSuccess);
+    return;
   }
 #endif
   std::memcpy(to, from, bytes);

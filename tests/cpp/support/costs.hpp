@@ -8,11 +8,11 @@
 
 namespace jfire::test {
 
-/// The base of tests that measure costs, which a CUDA build reports only where it has a GPU to start Kokkos on.
+/// The base of tests that measure costs, which a build for GPUs reports only where it has a GPU to start Kokkos on.
 class Measured : public testing::Test {
  protected:
   void SetUp() override {
-#ifdef JFIRE_CUDA
+#ifdef JFIRE_GPU
     if (!on_gpu()) GTEST_SKIP() << "Kokkos does not run";
 #endif
   }
