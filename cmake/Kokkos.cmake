@@ -32,7 +32,10 @@ function(jfire_use_kokkos target)
   target_link_libraries(${target} PRIVATE Kokkos::kokkos)
   if(JFIRE_HIP AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     set(redirected ON)
-    target_link_options(${target} PRIVATE -DKOKKOS_DEPENDENCE) # What Kokkos's launcher looks for.
+    # Without an architecture hipcc looks for a GPU, also when it links.
+    get_target_property(options Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
+    string(REGEX MATCH "--(amdgpu-target|offload-arch)=[a-z0-9]+" architecture "${options}")
+    target_link_options(${target} PRIVATE ${architecture})
   elseif(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA" AND NOT CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
     set(redirected ON)
   endif()
