@@ -19,6 +19,7 @@ BENCH_VENV := build/bench-venv
 TUTORIALS := $(sort $(basename $(notdir $(wildcard apps/tutorials/*.c))))
 PYTEST := JFIRE_LIBRARY="$(CURDIR)/$(BUILD)/libjfire.so" $(VENV)/bin/pytest
 STAGE := $(CURDIR)/$(BUILD)/stage
+JCONSOLE ?= $(VENV)/bin/jconsole
 FILES := git ls-files -z --cached --others --exclude-standard
 C_AND_CXX := '*.h' '*.c' '*.hpp' '*.cpp'
 
@@ -79,7 +80,7 @@ bench: configure $(BENCH_VENV)/installed
 	  $(if $(ARRAYFIRE),--arrayfire "$(call expand_home,$(ARRAYFIRE))") $(BENCH_FLAGS)
 
 bench-clients: stage $(VENV)/installed
-	$(VENV)/bin/jconsole -js "load '$(STAGE)/share/jfire/j/jfire.ijs'" "load 'perf/clients/j_addon.ijs'" "exit 0" </dev/null
+	$(JCONSOLE) -js "load '$(STAGE)/share/jfire/j/jfire.ijs'" "load 'perf/clients/j_addon.ijs'" "exit 0" </dev/null
 	AF_PATH="$(STAGE)" $(VENV)/bin/python -m perf.clients.python_package
 
 lint: configure $(VENV)/installed
