@@ -95,7 +95,7 @@ int main(int count, char** arguments) {
   out << "LIBRARY=: FOLDER,'../../../lib/" JFIRE_SONAME "'\n";
 #define JFIRE_CONSTANT(name) define(out, #name, name);
 #include "constants.inc"
-#define JFIRE_FUNCTION(result, name, parameters, arguments) declare(out, #name, decltype(&name){}, #parameters);
+#define JFIRE_FUNCTION(result, name, parameters, arguments) declare(out, #name, decltype(&(name)){}, #parameters);
 #include "functions.inc"
   return out.flush() ? 0 : 1;
 }
