@@ -3,7 +3,7 @@
 SHELL := bash
 .SHELLFLAGS := -eo pipefail -c
 .NOTPARALLEL: # The targets share one build tree, and Ninja uses every core.
-.PHONY: library packages configure demo test bundle install bench bench-clients stage lint format
+.PHONY: library packages configure demo test test-opencl bundle install bench bench-clients bench-opencl stage lint format
 
 PREFIX ?= /usr/local
 PYTHON ?= python3
@@ -33,7 +33,7 @@ library: configure
 
 packages:
 	@scripts/need g++:g++ cmake:cmake ninja-build:ninja xz-utils:xz libhwy-dev libgtest-dev libgmock-dev libopenblas-openmp-dev
-	@scripts/need libsuitesparse-dev zlib1g-dev opencl-c-headers libclblast-dev
+	@scripts/need libsuitesparse-dev zlib1g-dev ocl-icd-opencl-dev libclblast-dev
 
 configure: packages
 	$(if $(filter hip,$(BACKEND)),@scripts/need hipcc:hipcc librocprim-dev)
@@ -44,7 +44,7 @@ demo: configure
 	@for name in $(TUTORIALS); do echo; $(BUILD)/apps/tutorials/$$name; done
 
 test: configure $(VENV)/installed
-	@scripts/need pkgconf:pkg-config catch2 python3-torch
+	@scripts/need pkgconf:pkg-config catch2 python3-torch pocl-opencl-icd
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET)
 	$(PYTEST)
@@ -56,7 +56,17 @@ ifeq ($(BACKEND),cpu)
 	ctest --preset avx2
 	ctest --preset baseline
 	JFIRE_KERNELS=portable $(PYTEST)
+	ctest --preset serial
+	JFIRE_BACKEND=serial $(PYTEST)
+	$(MAKE) test-opencl
 endif
+
+# PoCL compiles thousands of kernels on one thread, so the two suites run side by side.
+test-opencl: export OMP_WAIT_POLICY := passive
+test-opencl: configure $(VENV)/installed
+	@scripts/need pocl-opencl-icd
+	cmake --build --preset $(PRESET)
+	ctest --preset opencl & JFIRE_BACKEND=opencl AF_JIT_KERNEL_CACHE_DIRECTORY= $(PYTEST); wait $$!
 
 bundle: configure
 	cmake --build --preset $(PRESET)
@@ -82,6 +92,11 @@ bench: configure $(BENCH_VENV)/installed
 bench-clients: stage $(VENV)/installed
 	$(JCONSOLE) -js "load '$(STAGE)/share/jfire/j/jfire.ijs'" "load 'perf/clients/j_addon.ijs'" "exit 0" </dev/null
 	AF_PATH="$(STAGE)" $(VENV)/bin/python -m perf.clients.python_package
+
+bench-opencl: configure
+	@scripts/need pocl-opencl-icd
+	cmake --build --preset $(PRESET) --target opencl_bench
+	$(BUILD)/perf/opencl_bench
 
 lint: configure $(VENV)/installed
 	@scripts/need git:git clang-format:clang-format clang-tidy:clang-tidy libomp-dev catch2 shellcheck:shellcheck

@@ -55,9 +55,10 @@ Backend& backend_of(const af_backend& given) {
   return *built(given);
 }
 
+/// Programs for ArrayFire compare the count with the back ends that they know, so Serial is left out.
 int available_backends() {
   int found = 0;
-  for (const af_backend id : kBackends) found |= works(id) ? id : 0;
+  for (const af_backend id : kBackends) found |= id != JF_BACKEND_SERIAL && works(id) ? id : 0;
   return found;
 }
 

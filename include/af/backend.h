@@ -11,10 +11,10 @@ extern "C" {
 /// Makes `bknd` the back end of later calls.
 AFAPI af_err af_set_backend(af_backend bknd);
 
-/// The number of back ends that can be used.
+/// The number of back ends that af_get_available_backends gives.
 AFAPI af_err af_get_backend_count(unsigned* num_backends);
 
-/// The back ends that can be used, as a bitwise or of af_backend values.
+/// The back ends that can be used, as a bitwise or of af_backend values. JF_BACKEND_SERIAL always can, and is left out.
 AFAPI af_err af_get_available_backends(int* backends);
 
 /// The back end that holds `in`.

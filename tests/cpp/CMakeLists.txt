@@ -20,6 +20,12 @@ elseif(JFIRE_HIP)
   target_link_libraries(test_support PRIVATE "${JFIRE_HIP_RUNTIME}")
 endif()
 
+if(JFIRE_OPENCL)
+  find_package(OpenCL REQUIRED)
+  target_compile_definitions(test_support PRIVATE JFIRE_OPENCL)
+  target_link_libraries(test_support PRIVATE OpenCL::OpenCL)
+endif()
+
 add_library(test_properties OBJECT support/properties.cpp)
 target_link_libraries(test_properties PUBLIC test_support)
 
@@ -70,6 +76,6 @@ endif()
 
 jfire_add_test(linalg SOURCES linalg/costs.cpp linalg/threads.cpp LIBRARIES test_tool OpenMP::OpenMP_CXX)
 
-if(JFIRE_OPENCL)
+if(JFIRE_OPENCL AND NOT JFIRE_CUDA AND NOT JFIRE_HIP)
   add_subdirectory(opencl)
 endif()

@@ -9,7 +9,8 @@ DEFAULT, CPU, CUDA, OPENCL, SERIAL, HIP = 0, 1, 2, 4, 16, 32
 NAMES = {CPU: "CPU", CUDA: "CUDA", OPENCL: "OpenCL", SERIAL: "Serial", HIP: "HIP"}
 ACTIVE = call("af_get_active_backend")
 ON_DEVICE = ACTIVE not in (CPU, SERIAL)
-WORKING = {name.lower(): backend for backend, name in NAMES.items() if call("af_get_available_backends") & backend}
+AVAILABLE = call("af_get_available_backends") | SERIAL
+WORKING = {name.lower(): backend for backend, name in NAMES.items() if AVAILABLE & backend}
 
 
 def over_backends(name="backend"):

@@ -33,7 +33,7 @@ def elsewhere(work):
 def test_a_back_end_computes_and_names_itself(backend):
     x = few(f32, (5000,))
     with using(backend):
-        assert call("af_get_active_backend") == backend and call("af_get_available_backends") & backend
+        assert call("af_get_active_backend") == backend
         assert NAMES[backend] in call("af_info_string", False).splitlines()[0]
         doubled = call("af_add", x, x, False)
         assert (call("af_get_backend_id", doubled), call("af_get_device_id", doubled)) == (backend, 0)
@@ -215,11 +215,11 @@ def test_a_missing_device_is_an_error_that_leaves_the_cpu_working(backend, tmp_p
         pytest.skip(f"needs a build with {name}")
     script = f"""if True:
         from client import attempt, call, last_error
-        from backends import CPU, SERIAL
+        from backends import CPU
         from test_backends import Named
         assert Named("af{name.lower()}").library.af_init() != 0 and "{name}" in last_error()
         assert attempt("af_set_backend", {backend})[0] != 0 and "{name}" in last_error()
-        assert (call("af_get_available_backends"), call("af_get_backend_count")) == (CPU | SERIAL, 2)
+        assert (call("af_get_available_backends"), call("af_get_backend_count")) == (CPU, 1)
         for name in ("af", "afcpu"):
             assert call("af_get_backend_id", Named(name).draw()) == CPU"""
     hidden = {"CUDA_VISIBLE_DEVICES": "", "OCL_ICD_VENDORS": str(tmp_path), "JFIRE_BACKEND": ""}

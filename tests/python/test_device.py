@@ -4,6 +4,7 @@ import ctypes
 
 import numpy as np
 import pytest
+from backends import SERIAL
 from checks import refuses, same
 from client import HOST, buffers_in_use, call, function, upload
 from elements import f32
@@ -19,7 +20,7 @@ def test_versions():
 def test_arrays_live_on_the_active_back_end_and_device():
     call("af_init")
     backend, available, device = map(call, ["af_get_active_backend", "af_get_available_backends", "af_get_device"])
-    assert backend & available and available.bit_count() == call("af_get_backend_count")
+    assert backend & (available | SERIAL) and available.bit_count() == call("af_get_backend_count")
     assert 0 <= device < call("af_get_device_count")
     call("af_set_backend", backend)
     call("af_set_device", device)

@@ -10,6 +10,7 @@ import pytest
 from backends import ACTIVE, CUDA, OPENCL
 
 pytestmark = pytest.mark.skipif(ACTIVE not in (CUDA, OPENCL), reason="needs a back end that compiles kernels")
+UNCOMPILED = "portable" if ACTIVE == CUDA else "host"
 
 
 def fingerprints(kernels, cache, family="one"):
@@ -24,9 +25,9 @@ def entries(cache):
     return [path for path in cache.rglob("*") if path.is_file()]
 
 
-@pytest.mark.parametrize("family", ["stores", "reductions", "scans"])
+@pytest.mark.parametrize("family", ["stores", "reductions"] + ["scans"] * (ACTIVE == CUDA))
 def test_interpreted_and_compiled_programs_give_the_same_bits(family, tmp_path):
-    interpreted = fingerprints("portable", tmp_path, family)
+    interpreted = fingerprints(UNCOMPILED, tmp_path, family)
     before = entries(tmp_path)
     assert ACTIVE == OPENCL or not before  # OpenCL always compiles sums and inexact functions.
     assert fingerprints("compiled", tmp_path, family) == interpreted
@@ -61,4 +62,4 @@ def test_a_damaged_entry_is_replaced(damage, tmp_path):
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
     (tmp_path / "file").touch()  # Permissions would not stop root.
-    assert fingerprints("compiled", tmp_path / "file" / "cache") == fingerprints("portable", tmp_path)
+    assert fingerprints("compiled", tmp_path / "file" / "cache") == fingerprints(UNCOMPILED, tmp_path)

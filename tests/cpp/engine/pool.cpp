@@ -51,7 +51,6 @@ TEST(Pool, GivesItsCacheBackBeforeAnAllocationFails) {
 #endif
   output_of_new_process(
       [] {
-        check(af_set_backend(AF_BACKEND_CPU));
         filled(96 * kMiB);
         ASSERT_GE(pool().bytes, 96 * kMiB);
         const rlim_t bytes = process_status("VmSize") * 1024 + 64 * kMiB;
@@ -59,7 +58,8 @@ TEST(Pool, GivesItsCacheBackBeforeAnAllocationFails) {
         ASSERT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
         EXPECT_EQ(values(slice(filled(128 * kMiB), {only(5)})), Values{5});
       },
-      {{"JFIRE_CACHE_MB", "1000"}, {"OMP_NUM_THREADS", "1"}});  // A late thread's heap would count against the limit.
+      // A late thread's heap would count against the limit.
+      {{"JFIRE_BACKEND", "cpu"}, {"JFIRE_CACHE_MB", "1000"}, {"OMP_NUM_THREADS", "1"}});
 }
 
 }  // namespace

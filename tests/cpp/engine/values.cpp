@@ -36,7 +36,7 @@ void transpose(Array& array) { check(af_transpose_inplace(array, false)); }
 
 void write_through_pointer(Array& array) {
   const float five = 5;
-  copy_bytes(static_cast<float*>(query(af_get_device_ptr, array)) + 3, &five, sizeof five);
+  copy_bytes(query(af_get_device_ptr, array), &five, sizeof five, 3 * sizeof five);
   check(af_unlock_array(array));
 }
 

@@ -39,7 +39,6 @@ TEST(DenseThreads, AreOpenMPsOwn) {
 TEST(DenseThreads, AreAsManyAsAskedFor) {
   in_new_process(
       [] {
-        check(af_set_backend(AF_BACKEND_CPU));
         EXPECT_EQ(query(jf_get_num_threads), 1);
         EXPECT_EQ(jf_set_num_threads(-1), AF_ERR_ARG);
         const size_t others = process_status("Threads") - 1;
@@ -56,7 +55,7 @@ TEST(DenseThreads, AreAsManyAsAskedFor) {
         check(jf_set_num_threads(0));
         EXPECT_EQ(query(jf_get_num_threads), 1);
       },
-      {{"OMP_NUM_THREADS", "1"}, {"OMP_WAIT_POLICY", "passive"}});
+      {{"JFIRE_BACKEND", "cpu"}, {"OMP_NUM_THREADS", "1"}, {"OMP_WAIT_POLICY", "passive"}});
 }
 
 TEST(DenseThreads, MayBeAnyOfTheCallers) {

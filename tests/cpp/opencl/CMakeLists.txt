@@ -1,5 +1,3 @@
-find_package(OpenCL REQUIRED)
-
 add_library(test_opencl_layer SHARED layer.cpp)
 target_compile_definitions(test_opencl_layer PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(test_opencl_layer SYSTEM PRIVATE "${OpenCL_INCLUDE_DIR}")

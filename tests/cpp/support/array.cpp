@@ -4,6 +4,9 @@
 
 #include <cstring>
 
+#ifdef JFIRE_OPENCL
+#include <af/opencl.h>
+#endif
 #ifdef JFIRE_CUDA
 #include <af/cuda.h>
 #elif defined(JFIRE_GPU)
@@ -108,7 +111,15 @@ Pool pool() {
 
 bool on_gpu() { return (query(af_get_active_backend) & (AF_BACKEND_CUDA | JF_BACKEND_HIP)) != 0; }
 
-void copy_bytes(void* to, const void* from, size_t bytes) {
+void copy_bytes(void* to, const void* from, size_t bytes, size_t offset) {
+#ifdef JFIRE_OPENCL
+  if (query(af_get_active_backend) == AF_BACKEND_OPENCL) {
+    auto* const memory = static_cast<cl_mem>(to);
+    EXPECT_EQ(clEnqueueWriteBuffer(afcl::getQueue(), memory, CL_TRUE, offset, bytes, from, 0, nullptr, nullptr), 0);
+    return;
+  }
+#endif
+  to = static_cast<char*>(to) + offset;
 #ifdef JFIRE_CUDA
   if (on_gpu()) {
     EXPECT_EQ(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, query(afcu_get_stream, 0)), cudaSuccess);

@@ -157,7 +157,7 @@ class OnBackend {
   af_backend previous_ = query(af_get_active_backend);
 };
 
-/// Copies as a caller would, between the host and a pointer from the active back end.
-void copy_bytes(void* to, const void* from, size_t bytes);
+/// Copies as a caller would, from the host to a pointer from the active back end, or on CUDA the other way too.
+void copy_bytes(void* to, const void* from, size_t bytes, size_t offset = 0);
 
 }  // namespace jfire::test

@@ -12,6 +12,7 @@ namespace jfire::test {
 class Measured : public testing::Test {
  protected:
   void SetUp() override {
+    if (query(af_get_active_backend) == AF_BACKEND_OPENCL) GTEST_SKIP() << "Kokkos does not see the device";
 #ifdef JFIRE_GPU
     if (!on_gpu()) GTEST_SKIP() << "Kokkos does not run";
 #endif
