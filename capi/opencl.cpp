@@ -64,7 +64,8 @@ af_err afcl_delete_device_context(cl_device_id dev, cl_context ctx) {
 af_err afcl_get_device_type(afcl_device_type* res) {
   return answer(res, [] {
     const cl_device_type type = current().type();
-    const bool is_named = type == CL_DEVICE_TYPE_CPU || type == CL_DEVICE_TYPE_GPU || type == CL_DEVICE_TYPE_ACCELERATOR;
+    const bool is_named =
+        type == CL_DEVICE_TYPE_CPU || type == CL_DEVICE_TYPE_GPU || type == CL_DEVICE_TYPE_ACCELERATOR;
     return is_named ? static_cast<afcl_device_type>(type) : AFCL_DEVICE_TYPE_UNKNOWN;
   });
 }
@@ -72,8 +73,8 @@ af_err afcl_get_device_type(afcl_device_type* res) {
 af_err afcl_get_platform(afcl_platform* res) {
   return answer(res, [] {
     constexpr std::pair<const char*, afcl_platform> kNames[] = {
-        {"AMD", AFCL_PLATFORM_AMD},         {"Apple", AFCL_PLATFORM_APPLE},   {"Intel Gen", AFCL_PLATFORM_BEIGNET},
-        {"Intel", AFCL_PLATFORM_INTEL},     {"NVIDIA", AFCL_PLATFORM_NVIDIA}, {"Portable Computing", AFCL_PLATFORM_POCL}};
+        {"AMD", AFCL_PLATFORM_AMD},     {"Apple", AFCL_PLATFORM_APPLE},   {"Intel Gen", AFCL_PLATFORM_BEIGNET},
+        {"Intel", AFCL_PLATFORM_INTEL}, {"NVIDIA", AFCL_PLATFORM_NVIDIA}, {"Portable Computing", AFCL_PLATFORM_POCL}};
     const std::string name = current().platform_name();
     for (const auto& [part, platform] : kNames) {
       if (name.find(part) != std::string::npos) return platform;

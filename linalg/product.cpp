@@ -70,7 +70,9 @@ void multiply(const Scalar& alpha, const Factor& a, const Factor& b, const Scala
   }
 }
 
-bool vendor_multiplies(Type type) { return is_in(type, kInexact) || (type == f16 && active_backend->id == AF_BACKEND_CUDA); }
+bool vendor_multiplies(Type type) {
+  return is_in(type, kInexact) || (type == f16 && active_backend->id == AF_BACKEND_CUDA);
+}
 
 Scalar widened(Type type, const Scalar& scalar) { return type == f16 ? scalar_of(f32, scalar.as<Half>()) : scalar; }
 

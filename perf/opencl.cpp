@@ -87,8 +87,8 @@ void fusion() {
 array direct_product(const array& a, const array& b, cl_mem left, cl_mem right, const array& c, cl_mem out) {
   cl_command_queue queue = afcl::getQueue();
   const auto call = [&](auto gemm) {
-    return gemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeNo, a.dims(0), b.dims(1), a.dims(1), 1, left, 0,
-                a.dims(0), right, 0, b.dims(0), 0, out, 0, a.dims(0), &queue, nullptr);
+    return gemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeNo, a.dims(0), b.dims(1), a.dims(1), 1, left,
+                0, a.dims(0), right, 0, b.dims(0), 0, out, 0, a.dims(0), &queue, nullptr);
   };
   if ((a.isdouble() ? call(CLBlastDgemm) : call(CLBlastSgemm)) != CLBlastSuccess) std::exit(1);
   return c;
@@ -111,7 +111,8 @@ void beside_the_cpu() {
   heading("OpenCL", "CPU");
   const auto run = [](const char* what, const array& x, Step work) {
     const array there = jf::moveTo(x, AF_BACKEND_CPU);
-    compare(label(what, x), {AF_BACKEND_OPENCL, [&] { return work(x); }}, {AF_BACKEND_CPU, [&] { return work(there); }});
+    compare(label(what, x), {AF_BACKEND_OPENCL, [&] { return work(x); }},
+            {AF_BACKEND_CPU, [&] { return work(there); }});
   };
   const array matrix = draws({4001, 4099});
   run("x + x", draws(100), [](const array& x) { return x + x; });
@@ -121,7 +122,8 @@ void beside_the_cpu() {
   run("Sums of columns", matrix, [](const array& x) { return af::sum(x, 0); });
   run("Sums of rows", matrix, [](const array& x) { return af::sum(x, 1); });
   run("Sums of columns", draws({3, 4000037}), [](const array& x) { return af::sum(x, 0); });
-  run("Sum of a strided view", matrix, [](const array& x) { return af::sum(af::flat(x(af::seq(0, af::end, 2), af::span))); });
+  run("Sum of a strided view", matrix,
+      [](const array& x) { return af::sum(af::flat(x(af::seq(0, af::end, 2), af::span))); });
   run("Sort", draws(1 << 22), [](const array& x) { return af::sort(x); });
   run("Solve", draws({1500, 1500}, f64), [](const array& x) { return af::solve(x, x.col(0)); });
 }

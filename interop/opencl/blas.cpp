@@ -19,7 +19,8 @@ bool used = false;
 
 /// An operand as CLBlast addresses it.
 struct Place {
-  Place(const void* address, Type type) : memory(locate(address).memory), offset(locate(address).offset / width_of(type)) {}
+  Place(const void* address, Type type)
+      : memory(locate(address).memory), offset(locate(address).offset / width_of(type)) {}
 
   cl_mem memory;
   std::size_t offset;
@@ -50,7 +51,7 @@ void call(const char* what, S s, D d, C c, Z z, Type type, const Arguments&... a
   finish_before_exit();
 }
 
-#define ROUTINES(real, complex)                                                                      \
+#define ROUTINES(real, complex)                                                                       \
   "CLBlast's " #real, JFIRE_IMPORT(kLibrary, CLBlastS##real), JFIRE_IMPORT(kLibrary, CLBlastD##real), \
       JFIRE_IMPORT(kLibrary, CLBlastC##complex), JFIRE_IMPORT(kLibrary, CLBlastZ##complex)
 
@@ -77,12 +78,14 @@ void clear_result(const Product& p) {
 
 void multiply(const Product& p) {
   const Place a(p.a.data, p.type), b(p.b.data, p.type), c(p.c.data, p.type);
-  const auto step_along = [](const Operand& x, bool column) { return (x.form == Turn::plain) == column ? 1 : x.leading; };
+  const auto step_along = [](const Operand& x, bool column) {
+    return (x.form == Turn::plain) == column ? 1 : x.leading;
+  };
   const auto alpha = value_of<Complex<double>>(p.type, p.alpha);
   const bool conjugates = p.a.form == Turn::adjoint || p.b.form == Turn::adjoint;
   if (p.count == 1 && p.m == 1 && p.n == 1 && !conjugates && !p.adds() && alpha.re == 1 && alpha.im == 0) {
-    return call(ROUTINES(dot, dotu), p.type, p.k, c.memory, c.offset, a.memory, a.offset, step_along(p.a, false), b.memory,
-                b.offset, step_along(p.b, true));
+    return call(ROUTINES(dot, dotu), p.type, p.k, c.memory, c.offset, a.memory, a.offset, step_along(p.a, false),
+                b.memory, b.offset, step_along(p.b, true));
   }
   const bool by_column = p.n == 1 && p.b.form != Turn::adjoint;
   if (p.count == 1 && (by_column || (p.m == 1 && !conjugates))) {
@@ -96,9 +99,9 @@ void multiply(const Product& p) {
                 step_along(by_column ? p.b : p.a, by_column), p.beta, c.memory, c.offset, by_column ? 1 : p.c.leading);
   }
   if (p.count == 1) {
-    return call(ROUTINES(gemm, gemm), p.type, CLBlastLayoutColMajor, turn_of(p.a.form), turn_of(p.b.form), p.m, p.n, p.k,
-                p.alpha, a.memory, a.offset, p.a.leading, b.memory, b.offset, p.b.leading, p.beta, c.memory, c.offset,
-                p.c.leading);
+    return call(ROUTINES(gemm, gemm), p.type, CLBlastLayoutColMajor, turn_of(p.a.form), turn_of(p.b.form), p.m, p.n,
+                p.k, p.alpha, a.memory, a.offset, p.a.leading, b.memory, b.offset, p.b.leading, p.beta, c.memory,
+                c.offset, p.c.leading);
   }
   call(ROUTINES(gemmStridedBatched, gemmStridedBatched), p.type, CLBlastLayoutColMajor, turn_of(p.a.form),
        turn_of(p.b.form), p.m, p.n, p.k, p.alpha, a.memory, a.offset, p.a.leading, p.a.stride, b.memory, b.offset,

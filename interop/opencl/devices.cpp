@@ -42,7 +42,9 @@ std::vector<Device*> machines_devices() {
       found.push_back(new Device(id));
     }
   }
-  const auto rank = [](const Device* d) { return (d->type() == CL_DEVICE_TYPE_CPU) + (d->type() != CL_DEVICE_TYPE_GPU); };
+  const auto rank = [](const Device* d) {
+    return (d->type() == CL_DEVICE_TYPE_CPU) + (d->type() != CL_DEVICE_TYPE_GPU);
+  };
   std::stable_sort(found.begin(), found.end(), [&](const Device* a, const Device* b) { return rank(a) < rank(b); });
   renumber(found);
   return found;

@@ -10,17 +10,15 @@
 namespace jfire::opencl {
 namespace {
 
-const char* options() {
-  return active_device().follows_ieee() ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
-}
+const char* options() { return active_device().follows_ieee() ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w"; }
 
 Owned<cl_program> built(cl_program created) {
   Owned<cl_program> program(created);
   cl_device_id device = active_device().device;
   const cl_int status = CL(BuildProgram)(created, 1, &device, options(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
-    fail(AF_ERR_INTERNAL, "compiling a kernel: ",
-         ask<std::string>(CL(GetProgramBuildInfo), created, device, CL_PROGRAM_BUILD_LOG));
+    fail(AF_ERR_INTERNAL,
+         "compiling a kernel: ", ask<std::string>(CL(GetProgramBuildInfo), created, device, CL_PROGRAM_BUILD_LOG));
   }
   check(status, "compiling a kernel");
   return program;
@@ -35,8 +33,8 @@ Owned<cl_program> from_binary(const std::string& code) {
   Device& device = active_device();
   const std::size_t size = code.size();
   const auto* bytes = reinterpret_cast<const unsigned char*>(code.data());
-  return built(
-      create("loading a kernel", CL(CreateProgramWithBinary), device.context(), 1, &device.device, &size, &bytes, nullptr));
+  return built(create("loading a kernel", CL(CreateProgramWithBinary), device.context(), 1, &device.device, &size,
+                      &bytes, nullptr));
 }
 
 /// A program has a binary for each device of its context, of which only the one that it was built for is not empty.
@@ -71,7 +69,8 @@ void load(Entry& entry, const std::string& source) {
     if (!program) program = from_binary(code);
   }
   Owned<cl_kernel> kernel(create("finding a kernel", CL(CreateKernel), program.get(), "run"));
-  const auto most = ask<std::size_t>(CL(GetKernelWorkGroupInfo), kernel.get(), device.device, CL_KERNEL_WORK_GROUP_SIZE);
+  const auto most =
+      ask<std::size_t>(CL(GetKernelWorkGroupInfo), kernel.get(), device.device, CL_KERNEL_WORK_GROUP_SIZE);
   entry.most_threads = lesser<std::size_t>(most, device.type() == CL_DEVICE_TYPE_CPU ? 1024 : 256);
   entry.kernel = std::move(kernel);
 }

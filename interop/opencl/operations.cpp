@@ -80,6 +80,8 @@ constexpr Spelling kSpellings[] = {
     {Op::from_key, kUnsigned, exact, "AS(Result, a ^ (a >= TOP ? TOP : ~(U)0))"},
     {Op::rsqrt, kFloats, exact, "1 / sqrt(a)"},
     {Op::sigmoid, kFloats, own, "const T small = exp(-fabs(a)); return (a < 0 ? small : 1) / (1 + small);"},
+    // PoCL loses the sign where it underflows.
+    {Op::tgamma, kFloats, own, "const T g = tgamma(a); return g == 0 && fmod(floor(a), 2) != 0 ? -fabs(g) : g;"},
     {Op::round, kFloats, exact, "round(a)"},
     {Op::trunc, kFloats, exact, "trunc(a)"},
     {Op::floor, kFloats, exact, "floor(a)"},
@@ -91,7 +93,7 @@ constexpr Spelling kSpellings[] = {
     JFIRE_BUILT_IN(log2) JFIRE_BUILT_IN(log10) JFIRE_BUILT_IN(log1p) JFIRE_BUILT_IN(sin) JFIRE_BUILT_IN(cos)
     JFIRE_BUILT_IN(tan) JFIRE_BUILT_IN(asin) JFIRE_BUILT_IN(acos) JFIRE_BUILT_IN(atan) JFIRE_BUILT_IN(sinh)
     JFIRE_BUILT_IN(cosh) JFIRE_BUILT_IN(tanh) JFIRE_BUILT_IN(asinh) JFIRE_BUILT_IN(acosh) JFIRE_BUILT_IN(atanh)
-    JFIRE_BUILT_IN(erf) JFIRE_BUILT_IN(erfc) JFIRE_BUILT_IN(tgamma) JFIRE_BUILT_IN(lgamma)
+    JFIRE_BUILT_IN(erf) JFIRE_BUILT_IN(erfc) JFIRE_BUILT_IN(lgamma)
 // clang-format on
 #undef JFIRE_BUILT_IN
 };
@@ -141,8 +143,8 @@ void define(Text& text, const std::string& name, Op op, Type code, Type result) 
                            : op == Op::cast ? cast_body(code, result)
                                             : spelling_of(op, code)->body;
   const bool is_value = body.back() != ';';
-  text.line("static Result ", name, "(", op == Op::select ? "uchar" : "T", " a, T b, T c) { ", is_value ? "return " : "",
-            body, is_value ? "; }" : " }");
+  text.line("static Result ", name, "(", op == Op::select ? "uchar" : "T", " a, T b, T c) { ",
+            is_value ? "return " : "", body, is_value ? "; }" : " }");
   for (const auto& [macro, type] : types) text.line("#undef ", macro);
 }
 
@@ -160,7 +162,8 @@ void define(Text& text, Generator generator) {
   return word == 0 ? w : word == 1 ? x : word == 2 ? y : z;
 })");
   } else {
-    text.line(R"(  const uint keys[3] = {low, high, 0x1BD11BDAU ^ low ^ high}, turns[8] = {13, 15, 26, 6, 17, 29, 16, 24};
+    text.line(
+        R"(  const uint keys[3] = {low, high, 0x1BD11BDAU ^ low ^ high}, turns[8] = {13, 15, 26, 6, 17, 29, 16, 24};
   const ulong input = 2 * counter + word / 2;
   uint a = (uint)input + low, b = (uint)(input >> 32) + high;
 #pragma unroll

@@ -100,16 +100,19 @@ class Writer {
           locals.line("  const ", is_wide ? "long " : "Size ", name, " = numbers", arguments.numbers_fit() ? "." : "->",
                       "at[", count++, "];");
         });
-    text_.add(arguments.numbers_fit() ? "    const Numbers" : "    global const Numbers*", " numbers) {\n", locals.str());
+    text_.add(arguments.numbers_fit() ? "    const Numbers" : "    global const Numbers*", " numbers) {\n",
+              locals.str());
   }
 
-  /// Finds the thread's place in the grid, as t0 to t3 and `thread`. Work-groups are rectangles, counted along one axis.
+  /// Finds the thread's place in the grid, as t0 to t3 and `thread`. Work-groups are rectangles, counted along one
+  /// axis.
   void place(int rank) {
     text_.line("  Size group = get_group_id(0);");
     for (int a = 0; a < rank; ++a) {
       const bool is_last = a + 1 == rank;
       text_.add("  const Size side", a, " = ");
-      a < 2 ? text_.line("get_local_size(", a, "), own", a, " = get_local_id(", a, ");") : text_.line("1, own", a, " = 0;");
+      a < 2 ? text_.line("get_local_size(", a, "), own", a, " = get_local_id(", a, ");")
+            : text_.line("1, own", a, " = 0;");
       text_.line("  const Size groups", a, " = (", Name{"grid", 0, a}, " - 1) / side", a, " + 1;");
       text_.add("  const Size t", a, " = own", a, " + side", a, " * (group");
       is_last ? text_.line(");") : text_.line(" % groups", a, ");\n  group /= groups", a, ";");
@@ -145,8 +148,8 @@ class Writer {
           sum.add(" + ", i);
           break;
         case Step::shifted:
-          sum.add(" + (", i, " < ", period, " - ", start, " ? ", i, " + ", start, " : ", i, " - (", period, " - ", start,
-                  "))");
+          sum.add(" + (", i, " < ", period, " - ", start, " ? ", i, " + ", start, " : ", i, " - (", period, " - ",
+                  start, "))");
           break;
         case Step::tiled:
           sum.add(" + (Size)(((long)", start, " + ", i, ") % ", period, ")");
@@ -169,12 +172,14 @@ class Writer {
     if (source.kind == Kind::index) return text_.add(offset(s));
     if (source.kind == Kind::constant) {
       if (source.type == c64) return text_.add("as_double2((long2)(", low, ", ", Name{"high", s}, "))");
-      return text_.add("as_", c_name(source.type), "((", c_name(unsigned_of_width(width_of(source.type))), ")", low, ")");
+      return text_.add("as_", c_name(source.type), "((", c_name(unsigned_of_width(width_of(source.type))), ")", low,
+                       ")");
     }
     const std::string draw = "draw_" + std::to_string(static_cast<int>(source.generator));
     if (defined_.insert(draw).second) define(head_, source.generator);
     if (source.type == u32) return text_.add(draw, "(", low, ", ", offset(s), ")");
-    text_.add(draw, "(", low, ", 2 * (", offset(s), ")) | (ulong)", draw, "(", low, ", 2 * (", offset(s), ") + 1) << 32");
+    text_.add(draw, "(", low, ", 2 * (", offset(s), ")) | (ulong)", draw, "(", low, ", 2 * (", offset(s),
+              ") + 1) << 32");
   }
 
   /// Computes one element. Register r then holds v<values_[r]>.
@@ -226,8 +231,8 @@ class Writer {
     const auto cast = [&](Type from, Type to, const std::string& value) {
       return function(Op::cast, from, to) + '(' + value + ", 0, 0)";
     };
-    text_.line("  const ", c_name(total), " value = ",
-               cast(program_.type(), total, 'v' + std::to_string(values_[program_.results[0]])), ";");
+    text_.line("  const ", c_name(total),
+               " value = ", cast(program_.type(), total, 'v' + std::to_string(values_[program_.results[0]])), ";");
     // A sum begins with 0, as the host's does, so that one of negative zeros is positive.
     text_.line("  total = ", form_.op == Op::add ? "" : "term == 0 ? value : ", fold, "(total, value, value);\n  }");
     text_.line("  out0_0[thread] = ", cast(total, Type(form_.result), "total"), ";\n}");

@@ -24,7 +24,9 @@ def as_on_the_cpu(compute, *inputs):
     for number, (result, values) in enumerate(zip(results, wanted, strict=True)):
         same(result, values, lambda number=number: f"result {number}", inputs)
         if values.dtype.kind == "f":
-            assert np.array_equal(np.signbit(result.numpy()) & (values == 0), np.signbit(values) & (values == 0)), number
+            assert np.array_equal(np.signbit(result.numpy()) & (values == 0), np.signbit(values) & (values == 0)), (
+                number
+            )
 
 
 @over_types()
@@ -122,6 +124,6 @@ def test_cholesky_inverse_and_determinant(dtype):
     assert call("af_det", a) == pytest.approx(np.linalg.det(a.astype(c64)), rel=1e-3)
     a[200, 200] = -1
     assert call("af_cholesky", a, False)[1] == 201
-    a[:, 200] = a[:, 7]
+    a[:, 200] = 0
     with pytest.raises(RuntimeError, match="singular"):
         call("af_inverse", a, 0)

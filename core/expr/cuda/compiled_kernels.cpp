@@ -49,7 +49,8 @@ bool launch_compiled(const char* label, const Program& program, const portable::
   Entry& entry = entry_of(pattern);
   if (!entry.kernel) {
     if (!can_compile(program)) return false;
-    if (++entry.uses < kUsesToCompile && program.shape.elements() < kElementsToCompile && kernel_setting() != Kernels::compiled)
+    if (++entry.uses < kUsesToCompile && program.shape.elements() < kElementsToCompile &&
+        kernel_setting() != Kernels::compiled)
       return false;
     load(entry, source_of(pattern, form));
   }

@@ -59,8 +59,8 @@ std::string source_of(const Pattern& pattern, const portable::Form& form) {
   }
   text.line("    };\n  }\n  void put(const Place<Size>& place, const Values& values) const {");
   for (int o = 0; stores && o < program.output_count; ++o) {
-    text.line("    if (!is_overwritten<", pattern.outputs[o], ">(o", o, ", place)) element<", program.outputs[o].type, ", ",
-              pattern.outputs[o], ">(o", o, ", place) = {values.v", o, "};");
+    text.line("    if (!is_overwritten<", pattern.outputs[o], ">(o", o, ", place)) element<", program.outputs[o].type,
+              ", ", pattern.outputs[o], ">(o", o, ", place) = {values.v", o, "};");
   }
   text.line(
       "  }\n};\nextern \"C\" __global__ __launch_bounds__(portable::kTeam) void run(const __grid_constant__ Job job");

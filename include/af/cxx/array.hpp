@@ -229,8 +229,8 @@ class array : public array_interface<array> {
     return first;
   }
 
-  /// The device address of the elements, which stays valid until `unlock`. `device<cl_mem>()` gives a copy of the cl_mem,
-  /// for the caller to delete.
+  /// The device address of the elements, which stays valid until `unlock`. `device<cl_mem>()` gives a copy of the
+  /// cl_mem, for the caller to delete.
   template <class Element>
   Element* device() const {
     return jf::detail::device_pointer(jf::detail::ask(af_get_device_ptr, *this), static_cast<Element*>(nullptr));

@@ -9,7 +9,8 @@ af::array stored(af::array array) { return array.eval(), array; }
 TEST(OpenCLTraffic, AChainOverViewsIsOneKernel) {
   const af::array x = stored(af::range(af::dim4(1024, 512)));
   af::array y;
-  const Layer used = traffic_of([&] { y = stored(af::sqrt(af::flip(x, 0) * af::shift(x, 1) + 0 * af::randu(x.dims()))); });
+  const Layer used =
+      traffic_of([&] { y = stored(af::sqrt(af::flip(x, 0) * af::shift(x, 1) + 0 * af::randu(x.dims()))); });
   EXPECT_EQ(used.launches, 1);
   EXPECT_EQ(used.bytes_moved, 0U);
   EXPECT_EQ(y(3, 7).scalar<float>(), std::sqrt(1020.0F * 2));
