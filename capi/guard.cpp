@@ -69,6 +69,14 @@ void af_get_last_error(char** msg, dim_t* len) {
   last_error[0] = 0;
 }
 
+af_err jf_set_last_error(const char* message) try {
+  using jfire::capi::last_error;
+  std::snprintf(last_error, sizeof last_error, "%s", NON_NULL(message));
+  return AF_SUCCESS;
+} catch (...) {
+  return jfire::capi::record_error("jf_set_last_error");
+}
+
 const char* af_err_to_string(af_err err) {
   switch (err) {
     // clang-format off

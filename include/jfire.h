@@ -11,6 +11,9 @@ extern "C" {
 /// The version of jfire itself. af_get_version gives the ArrayFire version that it implements.
 AFAPI af_err jf_get_version(int* major, int* minor, int* patch);
 
+/// Sets what af_get_last_error next gives on this thread, for libraries that are built on this one.
+AFAPI af_err jf_set_last_error(const char* message);
+
 /// The values of `in`, which may be on any back end, as an array on back end `to`.
 AFAPI af_err jf_move(af_array* out, af_array in, af_backend to);
 
