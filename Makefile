@@ -29,11 +29,12 @@ TIDIED_cuda := $(FILES) '*/cuda/*.cpp' '*/cuda.cpp' | xargs -0 grep -LZE 'Kokkos
 
 # A GPU's build also has the tests, since it is often made on another machine than the one that runs it.
 library: configure
-	cmake --build --preset $(PRESET) $(if $(filter cpu,$(BACKEND)),--target jfire af afcpu afopencl jfire_j)
+	cmake --build --preset $(PRESET) $(if $(filter cpu,$(BACKEND)),--target jfire af afcpu afopencl jfire_j jfire_mpi)
 
 packages:
 	@scripts/need g++:g++ cmake:cmake ninja-build:ninja xz-utils:xz libhwy-dev libgtest-dev libgmock-dev libopenblas-openmp-dev
 	@scripts/need libsuitesparse-dev zlib1g-dev ocl-icd-opencl-dev libclblast-dev
+	@scripts/need libopenmpi-dev:mpicc openmpi-bin:mpiexec
 
 configure: packages
 	$(if $(filter hip,$(BACKEND)),@scripts/need hipcc:hipcc librocprim-dev)

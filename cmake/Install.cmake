@@ -13,7 +13,7 @@ endif()
 
 install(TARGETS jfire EXPORT jfireTargets LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(TARGETS ${JFIRE_DROP_INS} EXPORT ArrayFireTargets LIBRARY DESTINATION lib INCLUDES DESTINATION include)
-install(DIRECTORY include/ DESTINATION include PATTERN cuda.h EXCLUDE PATTERN opencl.h EXCLUDE)
+install(DIRECTORY include/ DESTINATION include PATTERN cuda.h EXCLUDE PATTERN opencl.h EXCLUDE PATTERN "mpi*" EXCLUDE)
 if(JFIRE_OPENCL)
   install(FILES include/af/opencl.h DESTINATION include/af)
 endif()
