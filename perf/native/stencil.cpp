@@ -40,7 +40,9 @@ struct Stencil {
   void by_loops() const {
     Kokkos::parallel_for(Kokkos::RangePolicy<Host>(1, n - 1), [*this](long outer) {
       for (long middle = 1; middle < (Rank == 2 ? 2 : n - 1); ++middle) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
         for (long inner = 1; inner < n - 1; ++inner) {
           if constexpr (Rank == 2) {
             kByRows ? (*this)(outer, inner) : (*this)(inner, outer);
@@ -80,22 +82,19 @@ bool compare(int n) {
     if (af::anyTrue<bool>(wanted != jf::wrap(s.next))) return false;
   }
 
-  constexpr int kRounds = 9;
-  const int steps = static_cast<int>(std::max<size_t>(2, (size_t{1} << 23) / s.u.size()));
-  double times[std::size(ways)][kRounds];
-  for (int round = 0; round < kRounds; ++round) {
+  const int steps = static_cast<int>(std::max<size_t>(2, (size_t{1} << 22) / s.u.size()));
+  double best[] = {1e9, 1e9, 1e9, 1e9};
+  for (int round = 0; round < 15; ++round) {
     for (size_t w = 0; w < std::size(ways); ++w) {
       const auto start = std::chrono::steady_clock::now();
       for (int step = 0; step < steps; ++step) ways[w](), std::swap(s.u, s.next);
-      times[w][round] = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+      const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+      best[w] = std::min(best[w], time.count() / steps);
     }
   }
   std::printf("| %d^%d %s | %s |", n, Rank, sizeof(T) == 4 ? "f32" : "f64", S::kByRows ? "Right" : "Left");
-  for (auto& all : times) {
-    std::sort(all, all + kRounds);
-    std::printf(" %.3g |", all[kRounds / 2] / steps);
-  }
-  std::printf(" %.2f |\n", times[2][kRounds / 2] / std::min(times[0][kRounds / 2], times[1][kRounds / 2]));
+  for (const double time : best) std::printf(" %.3g |", time);
+  std::printf(" %.2f |\n", best[2] / std::min(best[0], best[1]));
   return true;
 }
 
