@@ -28,6 +28,9 @@ inline Form form_of(const af::array& array) { return form_of(array.dims(), array
 af::array dense(af_array handle, const char* name);
 #define DENSE(handle) ::jfire::mpi::dense(handle, #handle)
 
+/// The present values: a copy, if the caller can write to the array's memory.
+inline af::array present_values(const af::array& array) { return array.isLocked() ? array.copy() : array; }
+
 struct Box {
   dim_t elements() const { return dims.elements(); }
 

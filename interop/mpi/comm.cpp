@@ -55,6 +55,7 @@ Comm::Comm(MPI_Comm callers) : process_(getpid()) {
 }
 
 Comm::~Comm() {
+  exchanges.clear();
   if (!is_usable()) return;
   for (MPI_Comm* own : {&all, &pairs, &halos}) MPI_Comm_free(own);
 }

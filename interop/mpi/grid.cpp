@@ -145,6 +145,10 @@ af::dim4 Grid::local_dims() const {
 
 Box Grid::interior() const { return {four(options.halo), block_of(rank).dims}; }
 
+void Grid::check_made_on(const Comm& given) const {
+  require(comm == given.identity, AF_ERR_ARG, "grid was made on another communicator");
+}
+
 void Grid::check_local(const af::dim4& given, const char* name) const {
   if (given == local_dims()) return;
   fail(AF_ERR_SIZE, name, " is ", text_of(given), ", but the block with its halos is ", text_of(local_dims()));
@@ -167,7 +171,7 @@ af::array Grid::padded(const af::array& block) const {
 
 std::shared_ptr<const Grid> grid_of(Call& call, jf_mpi_grid handle) {
   std::shared_ptr<const Grid> grid = Handles<Grid>::at(handle, "grid");
-  require(grid->comm == call.comm.identity, AF_ERR_ARG, "grid was made on another communicator");
+  grid->check_made_on(call.comm);
   call.same("grid", grid->description);
   return grid;
 }

@@ -25,6 +25,7 @@ struct Grid {
   /// The shape of this rank's local arrays, and where the block lies in them.
   af::dim4 local_dims() const;
   Box interior() const;
+  void check_made_on(const Comm& given) const;
   void check_local(const af::dim4& given, const char* name) const;
 
   /// The block of a local array, or the array itself if it is a bare block.

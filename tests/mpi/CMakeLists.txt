@@ -18,7 +18,8 @@ function(jfire_add_mpi_suite name)
   endif()
 endfunction()
 
-jfire_add_mpi_suite(core comm.cpp grid.cpp)
+jfire_add_mpi_suite(core collectives.cpp comm.cpp fields.cpp grid.cpp halo.cpp)
+jfire_add_mpi_test(mpi.core.large RANKS 2 COMMAND $<TARGET_FILE:test_mpi_core> --gtest_filter=Large* LABELS large)
 
 add_executable(test_mpi_life_cycle life_cycle.c)
 target_link_libraries(test_mpi_life_cycle PRIVATE jfire::mpi)

@@ -30,7 +30,12 @@ int main(int argc, char** argv) {
     _exit(jf_mpi_create_grid(&other, comm, 1, &extent, NULL) != AF_ERR_RUNTIME || jf_mpi_release_comm(comm));
   }
   EXPECT(wait(&flag) > 0 && flag == 0);
+
+  af_array local = NULL;
+  EXPECT(jf_mpi_create_local(&local, grid, f32) == AF_SUCCESS);
+  EXPECT(jf_mpi_begin_exchange(comm, grid, local) == AF_SUCCESS);
   MPI_Finalize();
+  EXPECT(jf_mpi_end_exchanges(comm, 1, &local) == AF_ERR_RUNTIME);
 
   EXPECT(jf_mpi_create_grid(&other, comm, 1, &extent, NULL) == AF_ERR_RUNTIME && !other);
   EXPECT(jf_mpi_release_comm(comm) == AF_SUCCESS);

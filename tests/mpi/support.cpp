@@ -17,6 +17,11 @@ void append(std::vector<char>& bytes, T value) {
 
 }  // namespace
 
+const jf::mpi::Comm& everyone() {
+  static const jf::mpi::Comm comm(MPI_COMM_WORLD);  // Released after MPI_Finalize.
+  return comm;
+}
+
 std::vector<af_dtype> types() {
   if (af::getActiveBackend() == AF_BACKEND_OPENCL) return {f64};
   return {f32, c32, f64, c64, b8, s32, u32, u8, s64, u64, s16, u16, f16, s8};
@@ -75,11 +80,10 @@ int main(int argc, char** argv) {
   GTEST_FLAG_SET(brief, true);
   GTEST_FLAG_SET(catch_exceptions, false);  // An exception on one rank ends them all.
   testing::InitGoogleTest(&argc, argv);
-  world = ask(jf_mpi_create_comm, MPI_COMM_WORLD);
+  world = everyone().get();
   rank = ask(jf_mpi_get_rank, world);
   size = ask(jf_mpi_get_size, world);
   const int status = RUN_ALL_TESTS();
-  check(jf_mpi_release_comm(world));
   MPI_Finalize();
   return status;
 }

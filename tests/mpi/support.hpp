@@ -23,6 +23,9 @@ inline std::string last_rank() { return "rank " + std::to_string(size - 1); }
 using jf::detail::ask;
 using jf::detail::check;
 
+/// The owner of `world`.
+const jf::mpi::Comm& everyone();
+
 /// All 14, but only a few where each needs kernels compiled.
 std::vector<af_dtype> types();
 
