@@ -4,7 +4,7 @@ target_sources(jfire PRIVATE
   ops/kernels/gather.cpp ops/kernels/groups.cpp ops/kernels/order.cpp)
 
 jfire_host_sources(
-  kernel_cache.cpp pool.cpp shape.cpp
+  kernel_cache.cpp node.cpp pool.cpp shape.cpp
   views/buffer.cpp views/layout.cpp
   expr/array.cpp expr/compile.cpp expr/evaluate.cpp expr/shared.cpp expr/views.cpp expr/write.cpp
   expr/portable/evaluator.cpp

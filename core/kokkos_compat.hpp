@@ -7,8 +7,9 @@ namespace jfire::compat {
 
 #if KOKKOS_VERSION < 30700
 
-inline void initialize() {
+inline void initialize(int gpu) {
   Kokkos::InitArguments arguments;
+  arguments.device_id = gpu;
   arguments.disable_warnings = true;
   Kokkos::initialize(arguments);
 }
@@ -17,7 +18,11 @@ inline bool is_finalized() { return false; }
 
 #else
 
-inline void initialize() { Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true)); }
+inline void initialize(int gpu) {
+  Kokkos::InitializationSettings settings;
+  if (gpu >= 0) settings.set_device_id(gpu);
+  Kokkos::initialize(settings.set_disable_warnings(true));
+}
 
 inline bool is_finalized() { return Kokkos::is_finalized(); }
 

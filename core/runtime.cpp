@@ -65,17 +65,18 @@ void finalize() {
   if (ended) Kokkos::finalize();  // Without the lock, since the program's hooks may release arrays.
 }
 
-void initialize() {
-  compat::initialize();
+void initialize(int gpu) {
+  const team::Limit limit(team::default_size());
+  compat::initialize(gpu);
   openmp.remember();
 }
 
 /// Kokkos refuses to start inside an OpenMP region, which a new thread is outside of.
-void initialize_on_new_thread() {
+void initialize_on_new_thread(int gpu) {
   std::exception_ptr error;
   std::thread([&] {
     try {
-      initialize();
+      initialize(gpu);
     } catch (...) {
       error = std::current_exception();
     }
@@ -87,15 +88,17 @@ void initialize_on_new_thread() {
 
 std::mutex& library_lock() { return lock; }
 
-void start_kokkos() {
+void start_kokkos(int gpu) {
   if (started && !ended && Kokkos::is_initialized()) return;
   if (ended || !Kokkos::is_initialized()) {
     require(!started && !compat::is_finalized(), AF_ERR_RUNTIME, "Kokkos has been finalized");
-    in_parallel_region() ? initialize_on_new_thread() : initialize();
+    in_parallel_region() ? initialize_on_new_thread(gpu) : initialize(gpu);
     std::atexit(finalize);
   }
   started = true;
 }
+
+void start_kokkos() { start_kokkos(-1); }
 
 void start_runtime() {
   used = true;

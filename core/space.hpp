@@ -11,6 +11,9 @@ namespace jfire {
 /// OpenMP itself until the device's has started Kokkos.
 constexpr bool kHostNeedsKokkos = std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>;
 
+/// The same as start_kokkos(), on that GPU. -1 leaves the choice to Kokkos.
+void start_kokkos(int gpu);
+
 template <class Space, class Base>
 class InSpace : public Base {
  public:

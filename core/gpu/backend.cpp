@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/gpu/gpu.hpp"
 #include "core/kokkos_compat.hpp"
+#include "core/node.hpp"
 #include "core/space.hpp"
 
 namespace jfire {
@@ -25,6 +26,15 @@ constexpr int kMajor = CUDART_VERSION / 1000, kMinor = CUDART_VERSION % 1000 / 1
 constexpr cudaError_t kOutOfMemory = cudaErrorMemoryAllocation;
 #endif
 
+int device_count() {
+  static const int found = [] {
+    start_runtime();
+    int count = 0;
+    return GPU(GetDeviceCount)(&count) == GPU(Success) ? count : 0;
+  }();
+  return found;
+}
+
 class Pinned final : public InSpace<PinnedSpace, Memory> {
  public:
   Pinned() : InSpace(false) {}
@@ -36,19 +46,13 @@ class Gpu final : public InSpace<Device::memory_space, Backend> {
  public:
   Gpu() : InSpace(kId) {}
 
-  bool is_present() override {
-    static const bool found = [] {
-      start_runtime();
-      int count = 0;
-      return GPU(GetDeviceCount)(&count) == GPU(Success) && count > 0;
-    }();
-    return found;
-  }
+  bool is_present() override { return device_count() > 0; }
 
   void start() override {
     require(is_present(), AF_ERR_DRIVER, "there is no ", name(), " device, or no driver for it");
     require(!is_forked(), AF_ERR_RUNTIME, name(), " does not work in a forked child of a process that has used it");
-    start_kokkos();
+    const bool is_ours = !Kokkos::is_initialized();
+    start_kokkos(is_ours ? gpu_of_rank(device_count()) : -1);
     if (device < 0) {
       const Device space;
       check(GPU(GetDeviceProperties)(&properties, space.GPU(_device)()), "reading the device's properties");
@@ -56,6 +60,9 @@ class Gpu final : public InSpace<Device::memory_space, Backend> {
       device = space.GPU(_device)();
     }
     check(GPU(SetDevice)(device), "choosing the device");
+    if (is_ours && local_rank().is_crowded()) {
+      check(GPU(SetDeviceFlags)(GPU(DeviceScheduleBlockingSync)), "making waits for the device sleep");
+    }
   }
 
   Index capacity() override {
@@ -85,7 +92,8 @@ class Gpu final : public InSpace<Device::memory_space, Backend> {
   std::function<void()> mark() override {
     start();
     GPU(Event_t) created = nullptr;
-    check(GPU(EventCreateWithFlags)(&created, GPU(EventDisableTiming)), "creating an event");
+    const unsigned sleeps = local_rank().is_crowded() ? GPU(EventBlockingSync) : 0;
+    check(GPU(EventCreateWithFlags)(&created, GPU(EventDisableTiming) | sleeps), "creating an event");
     const std::shared_ptr<std::remove_pointer_t<GPU(Event_t)>> event(created, GPU(EventDestroy));
     check(GPU(EventRecord)(created, stream), "recording an event");
     return [event] { check(GPU(EventSynchronize)(event.get()), "waiting for an event"); };

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "core/error.hpp"
+#include "core/node.hpp"
 #include "interop/opencl/device.hpp"
 
 namespace jfire::opencl {
@@ -61,6 +62,18 @@ Known& known() {
   return *instance;
 }
 
+/// A node's ranks take turns over its devices of the same type and platform as `first`.
+Device& device_of_rank(const Device& first) {
+  const auto kind = [](const Device& d) {
+    return std::pair(d.type(), ask<cl_platform_id>(CL(GetDeviceInfo), d.device, CL_DEVICE_PLATFORM));
+  };
+  std::vector<Device*> alike;
+  for (std::size_t number = 0; number < known().own; ++number) {
+    if (kind(*known().live[number]) == kind(first)) alike.push_back(known().live[number]);
+  }
+  return *alike[local_rank().number % alike.size()];
+}
+
 }  // namespace
 
 std::vector<Backend*> devices() { return {known().live.begin(), known().live.end()}; }
@@ -78,7 +91,10 @@ Backend& default_device() {
   }
   const cl_device_type wanted = type_in("AF_OPENCL_DEFAULT_DEVICE_TYPE");
   const auto found = std::find_if(all.begin(), all.end(), [&](const Device* d) { return d->type() & wanted; });
-  return found == all.end() ? *all[0] : **found;
+  Device& first = found == all.end() ? *all[0] : **found;
+  if (local_rank().number == 0 || static_cast<std::size_t>(first.number) >= known().own) return first;
+  static Device& ours = device_of_rank(first);
+  return ours;
 }
 
 Device* find_device(cl_device_id device, cl_context context) {

@@ -1,9 +1,8 @@
 #include "linalg/host/batch.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
 
+#include "core/team.hpp"
 #include "core/views/buffer.hpp"
 
 namespace jfire::linalg {
@@ -13,17 +12,6 @@ constexpr double kFlopsPerThread = 1e5;
 // From these costs on, threads gain by sharing one matrix; do so rather than idle; and lose nothing against a batch.
 constexpr double kShareable = 4e6, kWellShared = 1e7, kFullyShared = 1e9;
 constexpr Index kMostCallers = 48;  // OpenBLAS has buffers for only so many calls at once.
-
-/// BLAS takes its number of threads from OpenMP's setting for the calling thread.
-class ThreadLimit {
- public:
-  explicit ThreadLimit(int threads) { omp_set_num_threads(threads); }
-  ThreadLimit(const ThreadLimit&) = delete;
-  ~ThreadLimit() { omp_set_num_threads(before_); }
-
- private:
-  int before_ = omp_get_max_threads();
-};
 
 }  // namespace
 
@@ -37,7 +25,7 @@ void for_each_matrix(const char* label, Index count, double flops, Index workspa
   const Index share = round_up(workspace_bytes, 64);
   const BufferRef workspace = share > 0 ? make_buffer(parts * share) : BufferRef();
   parallel_ranges(label, parts, INT64_MAX, [&](Index first, Index last) {
-    const ThreadLimit limit(in_turn && flops >= kShareable ? threads : 1);
+    const team::Limit limit(in_turn && flops >= kShareable ? threads : 1);
     char* own = workspace ? workspace->data + first * share : nullptr;
     for (Index index = count * first / parts; index < count * last / parts; ++index) body(index, own);
   });

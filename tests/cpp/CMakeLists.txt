@@ -55,6 +55,10 @@ jfire_add_test(embedding
   SOURCES embedding/life_cycle.cpp embedding/sparse.cpp embedding/threads.cpp
   LIBRARIES OpenMP::OpenMP_CXX)
 
+jfire_add_test(ranks SOURCES embedding/ranks.cpp "${jfire_SOURCE_DIR}/core/node.cpp" LIBRARIES OpenMP::OpenMP_CXX)
+target_include_directories(test_ranks PRIVATE "${jfire_SOURCE_DIR}")
+target_compile_definitions(test_ranks PRIVATE $<$<BOOL:${JFIRE_OPENCL}>:JFIRE_OPENCL>)
+
 if(JFIRE_CUDA)
   jfire_add_test(cuda SOURCES cuda/memory.cpp cuda/products.cpp cuda/stream.cpp)
 endif()

@@ -1,4 +1,6 @@
 // The library inside a program that uses Kokkos itself.
+#include <jfire.h>
+
 #include <Kokkos_Core.hpp>
 #include <thread>
 
@@ -38,6 +40,16 @@ TEST(KokkosHost, AlternatesItsKernelsWithOurs) {
     expect_host_kernels_to_run();
     EXPECT_TRUE(computes_correctly());
     expect_host_kernels_to_run();
+  });
+}
+
+TEST(KokkosHost, KeepsItsThreadsAmongOtherRanks) {
+  if (std::is_same_v<Kokkos::DefaultHostExecutionSpace, Kokkos::Serial>) GTEST_SKIP() << "this Kokkos has no threads";
+  as_kokkos_host([] {
+    setenv("MPI_LOCALRANKID", "0", 1);
+    setenv("MPI_LOCALNRANKS", "1000", 1);
+    check(af_set_backend(AF_BACKEND_CPU));
+    EXPECT_EQ(query(jf_get_num_threads), Kokkos::DefaultHostExecutionSpace().concurrency());
   });
 }
 
