@@ -32,3 +32,7 @@ if(JFIRE_OPENCL AND NOT JFIRE_CUDA AND NOT JFIRE_HIP)
   add_test(NAME tutorial.opencl_kernel COMMAND opencl_kernel)
   set_tests_properties(tutorial.opencl_kernel PROPERTIES LABELS opencl)
 endif()
+
+if(JFIRE_MPI)
+  add_subdirectory(mpi)
+endif()

@@ -24,3 +24,10 @@ jfire_add_mpi_test(mpi.core.large RANKS 2 COMMAND $<TARGET_FILE:test_mpi_core> -
 add_executable(test_mpi_life_cycle life_cycle.c)
 target_link_libraries(test_mpi_life_cycle PRIVATE jfire::mpi)
 jfire_add_mpi_test(mpi.life_cycle RANKS 2 COMMAND $<TARGET_FILE:test_mpi_life_cycle>)
+
+# With 2 cells, some of 5 ranks have empty blocks.
+if(JFIRE_BUILD_PROGRAMS)
+  add_test(NAME mpi.demo COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/same_checksum" $<TARGET_FILE:diffusion> 31 1 2 3 4 8)
+  add_test(NAME mpi.demo.tiny COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/same_checksum" $<TARGET_FILE:diffusion> 2 1 5)
+  set_tests_properties(mpi.demo mpi.demo.tiny PROPERTIES LABELS mpi ENVIRONMENT "MPIEXEC=${MPIEXEC_EXECUTABLE}")
+endif()
