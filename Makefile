@@ -3,11 +3,12 @@
 SHELL := bash
 .SHELLFLAGS := -eo pipefail -c
 .NOTPARALLEL: # The targets share one build tree, and Ninja uses every core.
-.PHONY: library packages configure demo test test-opencl bundle install bench bench-clients bench-opencl stage lint format
+.PHONY: library packages configure demo demo-mpi test test-opencl bundle install bench bench-clients bench-mpi bench-opencl stage lint format
 
 PREFIX ?= /usr/local
 PYTHON ?= python3
 BACKEND ?= cpu
+RANKS ?= 2
 
 PRESET_cpu := release
 PRESET_cuda := cuda
@@ -34,7 +35,7 @@ library: configure
 packages:
 	@scripts/need g++:g++ cmake:cmake ninja-build:ninja xz-utils:xz libhwy-dev libgtest-dev libgmock-dev libopenblas-openmp-dev
 	@scripts/need libsuitesparse-dev zlib1g-dev ocl-icd-opencl-dev libclblast-dev
-	@scripts/need libopenmpi-dev:mpicc openmpi-bin:mpiexec
+	@scripts/need libopenmpi-dev:mpicc openmpi-bin:mpiexec gfortran:gfortran
 
 configure: packages
 	$(if $(filter hip,$(BACKEND)),@scripts/need hipcc:hipcc librocprim-dev)
@@ -43,6 +44,10 @@ configure: packages
 demo: configure
 	cmake --build --preset $(PRESET) --target $(TUTORIALS)
 	@for name in $(TUTORIALS); do echo; $(BUILD)/apps/tutorials/$$name; done
+
+demo-mpi: configure
+	cmake --build --preset $(PRESET) --target diffusion
+	@scripts/on-ranks "$(RANKS)" $(BUILD)/apps/tutorials/mpi/diffusion
 
 test: configure $(VENV)/installed
 	@scripts/need pkgconf:pkg-config catch2 python3-torch pocl-opencl-icd
@@ -98,6 +103,10 @@ bench-opencl: configure
 	@scripts/need pocl-opencl-icd
 	cmake --build --preset $(PRESET) --target opencl_bench
 	$(BUILD)/perf/opencl_bench
+
+bench-mpi: configure $(BENCH_VENV)/installed
+	cmake --build --preset $(PRESET) --target jfire_mpi_stencil
+	$(BENCH_VENV)/bin/python -m perf.mpi_stencil $(BUILD)/perf/jfire_mpi_stencil
 
 lint: configure $(VENV)/installed
 	@scripts/need git:git clang-format:clang-format clang-tidy:clang-tidy libomp-dev catch2 shellcheck:shellcheck

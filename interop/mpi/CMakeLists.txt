@@ -10,7 +10,8 @@ target_compile_definitions(jfire_mpi PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX) 
 if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
   target_compile_options(jfire_mpi PRIVATE --host-only)
 endif()
-target_link_options(jfire_mpi PRIVATE "LINKER:--version-script=${jfire_SOURCE_DIR}/cmake/exports.map" LINKER:--no-undefined)
+target_link_options(jfire_mpi PRIVATE
+  "LINKER:--version-script=${jfire_SOURCE_DIR}/cmake/exports.map" LINKER:--no-undefined)
 set_target_properties(jfire_mpi PROPERTIES
   EXPORT_NAME mpi VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON

@@ -61,7 +61,8 @@ module jfire
       type(c_ptr), value :: comm
     end function
 
-    integer(c_int) function jf_borrow(out, data, ndims, dims, strides, dtype, place, read_only, release, context) bind(c)
+    integer(c_int) function jf_borrow(out, data, ndims, dims, strides, dtype, place, read_only, release, context) &
+      bind(c)
       import
       type(c_ptr), intent(out) :: out
       type(c_ptr), value :: data, strides, context
