@@ -9,6 +9,9 @@ target_link_libraries(install_cxx PRIVATE jfire::jfire)
 
 set(prefix "${CMAKE_CURRENT_BINARY_DIR}/prefix")
 set(checks install headers exports cmake_packages kokkos pkg_config plain_link cxx_standards cxx_api)
+if(JFIRE_MPI)
+  list(APPEND checks mpi)
+endif()
 foreach(check IN LISTS checks)
   add_test(NAME install.${check} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check" ${check} "${prefix}")
   set_tests_properties(install.${check} PROPERTIES
