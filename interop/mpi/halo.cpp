@@ -117,7 +117,7 @@ void check_writable(const af::array& local, af_backend backend) {
 }
 
 void check_target(Call& call, const Exchange& exchange, af_array local) {
-  if (exchange.failure) throw *exchange.failure;
+  if (exchange.failure) throw Error(*exchange.failure);
   const af::array target = DENSE(local);
   exchange.grid->check_local(target.dims(), "local");
   require(target.type() == exchange.form.type, AF_ERR_DIFF_TYPE, "local is ", type_name(target.type()), ", but was ",

@@ -43,7 +43,9 @@ class ByHand {
     exchange();
     Kokkos::parallel_for(Rows(1, n_[2] + 1), [u = u_, next = next_, n0 = n_[0], n1 = n_[1]](long k) {
       for (long j = 1; j <= n1; ++j) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
         for (long i = 1; i <= n0; ++i) {
           next(i, j, k) = 0.25 * u(i, j, k) + 0.125 * (u(i - 1, j, k) + u(i + 1, j, k) + u(i, j - 1, k) +
                                                        u(i, j + 1, k) + u(i, j, k - 1) + u(i, j, k + 1));

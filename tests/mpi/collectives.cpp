@@ -14,7 +14,7 @@ std::vector<af::array> forms(const af::array& plain) {
   af::array wide = af::join(0, af::flip(plain, 0), plain);
   wide.eval();
   return {plain, wide(af::seq(plain.dims(0) - 1.0, 0, -1), af::span, af::span),
-          af::select(plain == plain, plain, plain)};
+          af::select(af::range(plain.dims()) < 2, plain, plain)};
 }
 
 af::array even_part(const af::array& whole, int axis, int index) {
@@ -126,6 +126,10 @@ TEST(Collectives, RefuseOnAllRanksWhatIsWrongOnOne) {
   EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_sendrecv(&out, world, good, is_last() ? size : rank, rank), last_rank(), "to is");
   EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_send(world, good, rank), "this rank");
   EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_recv(&out, world, size), "from is");
+  const af::array sparse = af::sparse(a), elsewhere = jf::moveTo(a, JF_BACKEND_SERIAL);
+  EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_gather(&out, world, is_last() ? sparse.get() : good, 0, 0), last_rank(), "sparse");
+  EXPECT_REFUSED(AF_ERR_ARR_BKND_MISMATCH, jf_mpi_gather(&out, world, is_last() ? elsewhere.get() : good, 0, 0),
+                 last_rank());
   const af::array huge = af::constant(0, is_last() ? af::dim4(1 << 24, 1 << 24) : af::dim4(1), f64);
   EXPECT_REFUSED(AF_ERR_NO_MEM, jf_mpi_broadcast(&out, world, huge.get(), size - 1), "cannot allocate");
   if (size == 1) return;

@@ -132,6 +132,21 @@ TEST(Halo, AFaultOnOneRankFailsOnAllAndLeavesNoMessage) {
   }
 }
 
+TEST(Halo, ExchangesOutliveARankInAnotherCall) {
+  if (size == 1) return;
+  Case c(Grid(everyone(), 8, GridOptions(1, 1, true)), f64);
+  const af_array local = c.field.local.get();
+  af_array out = nullptr;
+  c.field.beginExchange();
+  if (is_last()) {
+    EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_broadcast(&out, world, local, 0), "jf_mpi_end_exchanges");
+  } else {
+    EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_end_exchanges(world, 1, &local), last_rank(), "jf_mpi_broadcast");
+  }
+  endExchanges(c.field);
+  EXPECT_TRUE(same(c.field.local, c.wanted));
+}
+
 TEST(Halo, ACommunicatorMayBeReleasedInMidExchange) {
   const jf::mpi::Comm comm(MPI_COMM_WORLD);
   Field(Grid(comm, 8, GridOptions(1, 1, true)), f64).beginExchange();
