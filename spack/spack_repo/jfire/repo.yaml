@@ -1,0 +1,3 @@
+repo:
+  namespace: jfire
+  api: v2.0
