@@ -129,7 +129,11 @@ View view_of(const af::array& a) {
   }
   if (!fits && read_only && !a.isLocked() && !ask(af_is_linear, a)) return view_of<View>(a.copy());
   require(fits, AF_ERR_ARG, "view: the array's strides are not those of the layout; LayoutStride takes any from 0 up");
+#if KOKKOS_VERSION >= 40699 && !defined(KOKKOS_ENABLE_IMPL_VIEW_LEGACY)  // The View that is built on mdspan.
+  return View(typename View::data_handle_type(loan.tracker, plain.data()), plain.mapping());
+#else
   return View(loan.tracker, plain.impl_map());
+#endif
 }
 
 }  // namespace detail
