@@ -115,7 +115,7 @@ lint: configure $(VENV)/installed
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(FILES) '*.py' ':!tests' | xargs -0 $(VENV)/bin/mypy
-	$(FILES) .ci/run scripts tests/install/check ':!*.py' | xargs -0 shellcheck --exclude=SC1091
+	$(FILES) .ci/run scripts tests/install/check tests/install/subproject/check ':!*.py' | xargs -0 shellcheck --exclude=SC1091
 	$(TIDIED_$(BACKEND)) | xargs -0 -n 1 -P "$$(nproc)" clang-tidy -p $(BUILD) --quiet
 
 format: $(VENV)/installed
