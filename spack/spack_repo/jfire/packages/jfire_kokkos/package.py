@@ -1,9 +1,5 @@
 from pathlib import Path
 
-from spack_repo.builtin.build_systems.cmake import CMakePackage
-from spack_repo.builtin.build_systems.cuda import CudaPackage
-from spack_repo.builtin.build_systems.rocm import ROCmPackage
-
 from spack.package import (
     Executable,
     cache_extra_test_sources,
@@ -17,6 +13,9 @@ from spack.package import (
     when,
     working_dir,
 )
+from spack_repo.builtin.build_systems.cmake import CMakePackage
+from spack_repo.builtin.build_systems.cuda import CudaPackage
+from spack_repo.builtin.build_systems.rocm import ROCmPackage
 
 
 class JfireKokkos(CMakePackage, CudaPackage, ROCmPackage):
