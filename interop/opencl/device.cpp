@@ -94,6 +94,7 @@ std::pair<char*, bool> Device::take_foreign(void* name, Index bytes, bool adopts
           "the cl_mem belongs to another context than the active device's");
   const auto size = static_cast<Index>(ask<std::size_t>(CL(GetMemObjectInfo), memory, CL_MEM_SIZE));
   require(bytes <= size, AF_ERR_SIZE, "the cl_mem has ", size, " bytes, not ", bytes);
+  if (char* known = find_address(memory); known && !adopts) return {known, false};  // So that overlaps show.
   char* const address = take_address(memory, size);
   if (!adopts) CL(RetainMemObject)(memory);
   return {address, true};

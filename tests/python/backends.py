@@ -1,9 +1,13 @@
 """The library's back ends. Tests run on the one that it starts on, unless they choose."""
 
+import os
+import subprocess
+import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
-from client import call
+from client import LIBRARY, call
 
 DEFAULT, CPU, CUDA, OPENCL, SERIAL, HIP = 0, 1, 2, 4, 16, 32
 NAMES = {CPU: "CPU", CUDA: "CUDA", OPENCL: "OpenCL", SERIAL: "Serial", HIP: "HIP"}
@@ -25,3 +29,9 @@ def using(backend):
         yield
     finally:
         call("af_set_backend", previous)
+
+
+def run_alone(script, settings):
+    """In a new process, with these environment variables."""
+    settings = os.environ | settings | {"JFIRE_LIBRARY": str(LIBRARY)}
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, env=settings, check=True)

@@ -1,16 +1,12 @@
 """Choosing a back end, moving arrays between back ends, and events."""
 
 import ctypes
-import os
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
-from pathlib import Path
 
 import numpy as np
 import pytest
-from backends import ACTIVE, CPU, CUDA, DEFAULT, NAMES, OPENCL, WORKING, over_backends, using
+from backends import ACTIVE, CPU, CUDA, DEFAULT, NAMES, OPENCL, WORKING, over_backends, run_alone, using
 from checks import Near, refuses, same
 from client import LIBRARY, Array, Error, Seq, attempt, buffers_in_use, call, upload
 from elements import COMPLEX, FLOATS, f32, s32
@@ -224,11 +220,6 @@ def test_a_missing_device_is_an_error_that_leaves_the_cpu_working(backend, tmp_p
             assert call("af_get_backend_id", Named(name).draw()) == CPU"""
     hidden = {"CUDA_VISIBLE_DEVICES": "", "OCL_ICD_VENDORS": str(tmp_path), "JFIRE_BACKEND": ""}
     run_alone(script, hidden)
-
-
-def run_alone(script, settings):
-    settings = os.environ | settings | {"JFIRE_LIBRARY": str(LIBRARY)}
-    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, env=settings, check=True)
 
 
 def test_a_misspelt_default_back_end_is_named():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import scipy.linalg
-from backends import ACTIVE, CPU, OPENCL, using
+from backends import ACTIVE, CPU, OPENCL, run_alone, using
 from checks import same
 from client import Seq, call, upload
 from elements import COMPLEX, INTEGERS, TYPES, b8, c32, c64, f32, f64, s32
@@ -127,3 +127,31 @@ def test_cholesky_inverse_and_determinant(dtype):
     a[:, 200] = 0
     with pytest.raises(RuntimeError, match="singular"):
         call("af_inverse", a, 0)
+
+
+def test_a_process_may_exit_while_the_driver_compiles(tmp_path):
+    script = f"""if True:
+        from client import call
+        from elements import f32
+        x = call("af_randu", ({MANY},), f32)
+        for name in ("af_sin", "af_erf", "af_exp"):
+            x = call(name, x)
+            call("af_eval", x)"""
+    run_alone(script, {"POCL_CACHE_DIR": str(tmp_path), "AF_JIT_KERNEL_CACHE_DIRECTORY": ""})
+
+
+def test_variables_choose_among_several_devices():
+    if "Portable Computing" not in call("af_info_string", False):
+        pytest.skip("needs PoCL, to make up a second device")
+    script = """if True:
+        from client import attempt, call, upload
+        import numpy as np
+        assert (call("af_get_device_count"), call("af_get_device")) == (2, 1)
+        assert "\\n-0- " in call("af_info_string", False) and "\\n[1] " in call("af_info_string", False)
+        x = upload(np.arange(4.0))
+        call("af_set_device", 0)
+        assert attempt("af_sum_all", x)[0] == 208 and call("af_get_device_id", x) == 1
+        assert call("af_sum_all", call("jf_move", x, 4)) == 6"""
+    run_alone(script, {"POCL_DEVICES": "pthread pthread", "AF_OPENCL_DEFAULT_DEVICE": "1"})
+    refusal = "from client import *; assert attempt('af_init')[0] and 'AF_OPENCL_DEFAULT_DEVICE is' in last_error()"
+    run_alone(refusal, {"AF_OPENCL_DEFAULT_DEVICE": "7"})

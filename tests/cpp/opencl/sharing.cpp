@@ -40,7 +40,8 @@ TEST(OpenCL, TheCallersKernelRunsInOrderOnAnArraysBuffer) {
   cl_kernel kernel = clCreateKernel(program, "twice", nullptr);
 
   const af::array before = af::range(kMany) + 1;
-  const af::array x = before;
+  af::array x;
+  x = before;
   const std::unique_ptr<cl_mem> memory(x.device<cl_mem>());
   const size_t count = kMany;
   clSetKernelArg(kernel, 0, sizeof(cl_mem), memory.get());
