@@ -186,6 +186,24 @@ AFAPI af_err jf_bicgstab(af_array* x, jf_solver_report* report, af_array a, af_a
 /// As jf_cg, by restarted GMRES, for any square sparse matrix.
 AFAPI af_err jf_gmres(af_array* x, jf_solver_report* report, af_array a, af_array b, const jf_solver_options* options);
 
+typedef enum { JF_METHOD_CG = 0, JF_METHOD_BICGSTAB = 1, JF_METHOD_GMRES = 2 } jf_method;
+
+/// A square matrix that is known by its products, and whose rows may be spread over processes. Its functions may call
+/// the library, and one that returns an error ends the solve with it.
+typedef struct {
+  /// Gives a new handle to the matrix times `x`. Both have the shape and type of b. `x` is valid during the call.
+  af_err (*multiply)(void* context, af_array* out, af_array x);
+  /// Replaces each value with its AF_BINARY_ADD or AF_BINARY_MAX over the processes. Null if all rows are here.
+  af_err (*combine)(void* context, double* values, dim_t count, af_binary_op op);
+  void* context;
+  /// Null, or a sparse matrix to make the preconditioner from: the part that links this process's unknowns.
+  af_array block;
+} jf_system;
+
+/// As jf_cg and its relatives, for such a matrix. All elements of `b`, in any shape, are one vector.
+AFAPI af_err jf_solve_system(af_array* x, jf_solver_report* report, jf_method method, const jf_system* system,
+                             af_array b, const jf_solver_options* options);
+
 /// How a matrix relates to its transpose.
 typedef enum { JF_GENERAL = 0, JF_SYMMETRIC = 1, JF_SKEW_SYMMETRIC = 2, JF_HERMITIAN = 3 } jf_symmetry;
 

@@ -23,7 +23,9 @@ constexpr double kDiverged = 1e16;
 std::vector<Number> numbers(const std::vector<Array>& rows) { return to_host<Number>(cast(join(rows, 1), c64)); }
 
 /// Overwrites a vector that nothing else refers to.
-void update(const Array& vector, const Array& value) { store(value, vector->shape, *vector->buffer, vector->layout); }
+void update(const Array& vector, const Array& value) {
+  if (vector->elements() > 0) store(value, vector->shape, *vector->buffer, vector->layout);
+}
 
 /// Minimises |e1 - H y| for a Hessenberg matrix H that grows by columns, with Givens rotations.
 class LeastSquares {

@@ -20,7 +20,7 @@ struct System {
   std::function<Array(const Array&, const Array&)> dot;
 };
 
-enum class Method { cg, bicgstab, gmres };
+enum class Method { cg = JF_METHOD_CG, bicgstab = JF_METHOD_BICGSTAB, gmres = JF_METHOD_GMRES };
 
 struct Stopping {
   double tolerance;

@@ -88,6 +88,31 @@ inline array gmres(const array& a, const array& b, const solverOptions& options 
   return detail::make(jf_gmres, report, a, b, &options);
 }
 
+/// `multiply` takes an array of b's shape, and gives the matrix times it. Its exceptions pass through.
+template <class Multiply>
+array solveSystem(jf_method method, const Multiply& multiply, const array& b, const solverOptions& options = {},
+                  solverReport* report = nullptr) {
+  struct Context {
+    const Multiply& multiply;
+    std::exception_ptr error;
+  } context{multiply, {}};
+  jf_system system{nullptr, nullptr, &context, nullptr};
+  system.multiply = [](void* given, af_array* out, af_array x) -> af_err {
+    Context& own = *static_cast<Context*>(given);
+    try {
+      const array y = own.multiply(detail::make(af_retain_array, x));
+      return af_retain_array(out, y.get());
+    } catch (...) {
+      return own.error = std::current_exception(), AF_ERR_RUNTIME;
+    }
+  };
+  af_array x = nullptr;
+  const af_err code = jf_solve_system(&x, report, method, &system, b.get(), &options);
+  if (context.error) std::rethrow_exception(context.error);
+  detail::check(code);
+  return array(x);
+}
+
 inline array readMatrixMarket(const char* path) { return detail::make(jf_read_matrix_market, path); }
 inline void writeMatrixMarket(const char* path, const array& in, jf_symmetry symmetry = JF_GENERAL,
                               bool pattern = false) {
