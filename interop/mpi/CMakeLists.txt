@@ -3,6 +3,7 @@
 add_library(jfire_mpi SHARED
   arrays.cpp blocks.cpp call.cpp collectives.cpp comm.cpp grid.cpp halo.cpp message.cpp pairs.cpp random.cpp reduce.cpp
   routes.cpp)
+target_sources(jfire_mpi PRIVATE matrix.cpp sparse.cpp)
 add_library(jfire::mpi ALIAS jfire_mpi)
 target_include_directories(jfire_mpi PRIVATE "${jfire_SOURCE_DIR}")
 target_link_libraries(jfire_mpi PUBLIC jfire MPI::MPI_C)
