@@ -55,8 +55,8 @@ const char* reason(jf_solver_status status) {
 jf_solver_options options_from(const jf_solver_options* given) {
   const jf_solver_options options = given ? *given : jf_solver_options{};
   const int preconditioner = number_of(options.preconditioner);
-  require(preconditioner >= JF_PRECONDITIONER_NONE && preconditioner <= JF_PRECONDITIONER_ILU, AF_ERR_ARG, preconditioner,
-          " is not a preconditioner");
+  require(preconditioner >= JF_PRECONDITIONER_NONE && preconditioner <= JF_PRECONDITIONER_ILU, AF_ERR_ARG,
+          preconditioner, " is not a preconditioner");
   return options;
 }
 
@@ -79,8 +79,8 @@ af_err solve(sparse::Method method, af_array* x, jf_solver_report* report, af_ar
     const Array matrix = peek_sparse(a, "a");  // The callback may release the handle.
     const sparse::Stopping stopping = stopping_from(options, matrix->type);
     give(x, report,
-         sparse::solve_iteratively(method, sparse::matrix_of(matrix), ARRAY(b), guess_from(options), options.preconditioner,
-                                   stopping),
+         sparse::solve_iteratively(method, sparse::matrix_of(matrix), ARRAY(b), guess_from(options),
+                                   options.preconditioner, stopping),
          stopping);
   };
   return guard(body, function);
@@ -177,8 +177,8 @@ af_err jf_solve_system(af_array* x, jf_solver_report* report, jf_method method, 
       });
     };
     give(x, report,
-         sparse::solve_system(static_cast<sparse::Method>(number), multiply, precondition, system->combine ? combine : nullptr,
-                              right, guess_from(chosen), stopping),
+         sparse::solve_system(static_cast<sparse::Method>(number), multiply, precondition,
+                              system->combine ? combine : nullptr, right, guess_from(chosen), stopping),
          stopping);
   });
 }

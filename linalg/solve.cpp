@@ -68,11 +68,17 @@ Array reciprocals(const Array& s, double cutoff) {
   return select(corner(s, 1, 1) * cutoff < s, 1.0 / s, constant(0, s->type));
 }
 
-/// For each R, whether some column is nearly a combination of those before it, whatever their scales.
-Array has_dependent_column(const Array& r, double threshold) {
+/// For each R, whether some column is nearly a combination of the others, whatever their scales. The diagonal hides
+/// that where the last of them has a small weight in it, but a solve with arbitrary right sides then grows.
+Array has_dependent_column(const Array& r, double cutoff) {
   const auto sizes = [](const Array& a) { return real(compute(Op::abs, a->type, a)); };
   const Array largest = transpose(reduce(Op::max, sizes(r), 0, real_of(r->type)));
-  return reduce(Op::max, sizes(diagonal(r, 0)) <= largest * threshold, 0, b8);
+  const Shape shape = r->shape.with(1, 2);
+  const Array arbitrary = function(Op::cos, cast(positions({{shape[0], 2, 1, 1}}), f32) * 2.4);
+  const Array grown =
+      vendor().solve_triangular(r, broadcast_to(cast(arbitrary, r->type), shape), {true, false, Form::plain});
+  const Array is_small = sizes(diagonal(r, 0)) <= largest * greater(std::sqrt(epsilon_of(r->type)), cutoff);
+  return reduce(Op::max, reduce(Op::max, is_small | (1 / cutoff < sizes(grown) * largest), 1, b8), 0, b8);
 }
 
 /// R^-1 b or its adjoint form, through the singular values of R where its columns are nearly dependent.
@@ -81,7 +87,7 @@ Array solve_reduced(const Qr& qr, const Array& b, Form form) {
   const double epsilon = epsilon_of(r->type);
   const auto length = static_cast<double>(qr.packed->shape[0]);
   const double cutoff = epsilon * lesser(2 * length, 16 * std::sqrt(length));  // Above the rounding of R.
-  const Array dependent = has_dependent_column(r, greater(std::sqrt(epsilon), cutoff));
+  const Array dependent = has_dependent_column(r, cutoff);
   const Array x = vendor().solve_triangular(r, b, {true, false, form});
   if (!any(dependent)) return x;
   const Svd parts = svd(select(dependent, in_form(r, form), constant(0, r->type)), Vectors::thin);

@@ -93,8 +93,8 @@ Solution solve_iteratively(Method method, const Matrix& a, const Array& b, const
   const Rows& rows = a.by_rows();
   // Of a small system's kernels only some would be shared, and its vectors would move between the cores' caches.
   const OneThread threads(a.height * width_of(a.type()) <= 1 << 18 && rows.entries() <= 1 << 18);
-  const System system{a.height, [&](const Array& x) { return multiply(rows, x); }, make_preconditioner(preconditioner, rows),
-                      local_dot};
+  const System system{a.height, [&](const Array& x) { return multiply(rows, x); },
+                      make_preconditioner(preconditioner, rows), local_dot};
 
   const Index count = b->elements() / a.height;
   const auto column_of = [&](const Array& m, Index j) {
@@ -104,7 +104,8 @@ Solution solve_iteratively(Method method, const Matrix& a, const Array& b, const
     const Array right = column_of(b, j);
     Stopping rest = stopping;
     if (all.report.status == JF_SOLVER_CANCELLED) rest.max_iterations = 0;
-    const auto [x, report] = solve_scaled(method, system, right, largest_in(right), guess ? column_of(guess, j) : guess, rest);
+    const auto [x, report] =
+        solve_scaled(method, system, right, largest_in(right), guess ? column_of(guess, j) : guess, rest);
     store(x, x->shape, *all.x->buffer, column_of(all.x, j)->layout);
     all.report = {greater(all.report.status, report.status), all.report.iterations + report.iterations,
                   greater(all.report.residual, report.residual)};

@@ -87,6 +87,24 @@ void detach_together(Node* const* nodes, int count) {
   for (int o = 0; o < count; ++o) nodes[o]->become_load(std::move(buffers[o]), layout);
 }
 
+/// Moves a constant, or a load that is larger than its buffer, without writing out what it repeats.
+Array move_repeats_to(Backend& backend, const Node& node) {
+  const auto moved = [&](const BufferRef& buffer) {
+    const Shape all = column(buffer->bytes);
+    return move_to(backend, make_load(buffer, u8, all, Layout::contiguous(all)))->buffer;
+  };
+  const BufferRef buffer = node.is_load() ? moved(node.buffer) : BufferRef();
+  Layout layout = node.layout;
+  for (int a = 0; a < kRank; ++a) {
+    if (layout.axes[a].table) layout.axes[a].table = (layout.tables[a] = moved(layout.tables[a]))->as<Index>();
+  }
+  const Visit visit(backend);
+  if (!buffer) return make_constant(node.type, node.shape, node.value);
+  Array view = make_load(buffer, node.type, node.shape, layout);
+  view->rearranged = true;
+  return view;
+}
+
 }  // namespace
 
 const Evaluator& evaluator() {
@@ -168,6 +186,9 @@ Array move_to(Backend& backend, const Array& array) {
     const Array between = move_to(host_backend(), array);
     const Visit visit(host_backend());
     return move_to(backend, between);
+  }
+  if (array->kind == Kind::constant || (array->is_load() && array->buffer->bytes < array->bytes())) {
+    return move_repeats_to(backend, *array);
   }
   Backend& device = backend.is_host ? *array->backend : backend;
   const Array dense = contiguous(array);

@@ -40,11 +40,13 @@ struct Selection {
 
 Matrix::Matrix(Call& call, const af::array& values, const af::array& given_starts, const af::array& given_columns)
     : comm_(call.comm.identity), type_(values.type()) {
-  const std::vector<dim_t> starts = integers_in(given_starts, "starts"), columns = integers_in(given_columns, "columns");
+  const std::vector<dim_t> starts = integers_in(given_starts, "starts"),
+                           columns = integers_in(given_columns, "columns");
   const dim_t count = values.elements();
   require(count < INT_MAX && starts.size() < INT_MAX, AF_ERR_SIZE, "a rank has fewer than ", INT_MAX,
           " rows and entries");
-  require(given_columns.elements() == count, AF_ERR_SIZE, "there are ", count, " values and ", columns.size(), " columns");
+  require(given_columns.elements() == count, AF_ERR_SIZE, "there are ", count, " values and ", columns.size(),
+          " columns");
   require(!starts.empty() && starts[0] == 0 && starts.back() == count && std::is_sorted(starts.begin(), starts.end()),
           AF_ERR_ARG, "starts does not rise from 0 to ", count, ", the number of values");
   height_ = static_cast<dim_t>(starts.size()) - 1;
@@ -60,8 +62,8 @@ Matrix::Matrix(Call& call, const af::array& values, const af::array& given_start
   const dim_t first = cuts[call.comm.rank];
   std::vector<dim_t> ghosts;
   for (const dim_t column : columns) {
-    require(column >= 0 && column < cuts.back(), AF_ERR_ARG, "a column is ", column, ", but the matrix has ", cuts.back(),
-            " rows and columns");
+    require(column >= 0 && column < cuts.back(), AF_ERR_ARG, "a column is ", column, ", but the matrix has ",
+            cuts.back(), " rows and columns");
     if (column < first || column >= first + height_) ghosts.push_back(column);
   }
   std::sort(ghosts.begin(), ghosts.end());
@@ -117,8 +119,10 @@ void Matrix::plan_messages(Call& call, const std::vector<dim_t>& cuts, const std
   call.agree();
   std::vector<MPI_Request> requests;
   constexpr dim_t kWidth = sizeof(int);
-  for (const Run& run : sends_) requests.push_back(start_receive(&sent[run.first], run.count * kWidth, run.peer, comm.all));
-  for (const Run& run : receives_) requests.push_back(start_send(&rows[run.first], run.count * kWidth, run.peer, comm.all));
+  for (const Run& run : sends_)
+    requests.push_back(start_receive(&sent[run.first], run.count * kWidth, run.peer, comm.all));
+  for (const Run& run : receives_)
+    requests.push_back(start_send(&rows[run.first], run.count * kWidth, run.peer, comm.all));
   wait_for(requests);
   sent_rows_ = column_of(sent);
 }

@@ -60,7 +60,8 @@ bool progress(void* context, dim_t iterations, double residual) {
 af_err jf_mpi_create_matrix(jf_mpi_matrix* out, jf_mpi_comm comm, af_array values, af_array starts, af_array columns) {
   return collective(comm, [&](Call& call) {
     NON_NULL(out);
-    *out = Handles<const Matrix>::add(std::make_shared<const Matrix>(call, DENSE(values), DENSE(starts), DENSE(columns)));
+    *out =
+        Handles<const Matrix>::add(std::make_shared<const Matrix>(call, DENSE(values), DENSE(starts), DENSE(columns)));
   });
 }
 

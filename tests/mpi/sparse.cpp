@@ -52,7 +52,8 @@ struct Problem {
   }
   ~Problem() { jf_mpi_release_matrix(matrix); }
 
-  af_err solve(jf_method method, const af::array& right, const jf_solver_options& options, af::array* solution = nullptr) {
+  af_err solve(jf_method method, const af::array& right, const jf_solver_options& options,
+               af::array* solution = nullptr) {
     af_array handle = nullptr;
     const af_err code = jf_mpi_solve_sparse(&handle, &report, world, method, matrix, right.get(), &options);
     const af::array owner(handle);
@@ -121,8 +122,10 @@ TEST(Sparse, WhatIsWrongOnOneRankFailsOnAll) {
   af_array out = nullptr;
   const af::array b = mine(p.b), far = on_last(p.columns + 1, p.columns), late = on_last(p.starts + 1, p.starts);
   const af::array longer = on_last(af::join(0, b, b), b), broken = on_last(b * af::NaN, b);
-  EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_create_matrix(&made, world, p.values.get(), p.starts.get(), far.get()), "column is 61");
-  EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_create_matrix(&made, world, p.values.get(), late.get(), p.columns.get()), last_rank());
+  EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_create_matrix(&made, world, p.values.get(), p.starts.get(), far.get()),
+                 "column is 61");
+  EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_create_matrix(&made, world, p.values.get(), late.get(), p.columns.get()),
+                 last_rank());
   EXPECT_REFUSED(AF_ERR_SIZE, jf_mpi_multiply(&out, world, p.matrix, longer.get()), last_rank());
   EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_solve_sparse(&out, nullptr, world, JF_METHOD_CG, p.matrix, broken.get(), nullptr),
                  last_rank(), "NaN");
@@ -132,9 +135,10 @@ TEST(Sparse, WhatIsWrongOnOneRankFailsOnAll) {
                  "no convergence");
   if (size > 1) {
     EXPECT_REFUSED(AF_ERR_ARG, jf_mpi_multiply(&out, world, is_last() ? other.matrix : p.matrix, b.get()), "matrix");
-    EXPECT_REFUSED(AF_ERR_ARG,
-                   jf_mpi_solve_sparse(&out, nullptr, world, JF_METHOD_CG, p.matrix, b.get(), is_last() ? &brief : nullptr),
-                   "max_iterations");
+    EXPECT_REFUSED(
+        AF_ERR_ARG,
+        jf_mpi_solve_sparse(&out, nullptr, world, JF_METHOD_CG, p.matrix, b.get(), is_last() ? &brief : nullptr),
+        "max_iterations");
   }
   EXPECT_EQ(made, nullptr);
   EXPECT_EQ(out, nullptr);

@@ -152,6 +152,17 @@ def test_a_moved_array_is_a_value_of_its_own(home, away):
         same(moved, x)
 
 
+@CROSSINGS
+def test_moving_does_not_write_out_repeats(home, away):
+    x, rows = varied(s32, (5, 3)), np.array([4, 0, 0, 2] * 100, s32)
+    with using(home):
+        tiled = call("af_tile", x, 100_000, 100_000, 1, 1)
+        arrays = [tiled, call("af_constant", 7, tiled.shape, s32), call("af_lookup", x, rows, 0)]
+    with using(away):
+        corners = [call("af_index", call("jf_move", a, away), [Seq(0, 399, 1), Seq(0, 2, 1)]) for a in arrays]
+        same(tuple(corners), (np.tile(x, (80, 1, 1, 1)), np.full((400, 3), 7, s32), x[rows]))
+
+
 def test_moving_to_no_back_end():
     x = few(f32, (3,))
     refuses(Error.ARG, "jf_move", x, 3)

@@ -21,7 +21,7 @@ from matrices import (
     stacked,
     unstacked,
 )
-from samples import over_types, varied
+from samples import over_types, uniform, varied
 
 FORMS = [Option.NONE, Option.TRANS, Option.CTRANS]
 
@@ -103,6 +103,18 @@ def test_deficient_rank_gives_the_least_norm(shape, dtype):
         check_solve(a, Option.NONE, stacked(a))
         close(stacked(call("af_pinverse", a, 1e-6, 0)), np.linalg.pinv(stacked(a), rtol=1e-4), dtype, 2)
         assert call("af_rank", a[:, :, 0, 0], 1e-4) == rank
+
+
+@pytest.mark.parametrize(("dtype", "weight"), [(f32, 1e-4), (f32, 1e-6), (f64, 1e-10)])
+def test_a_dependence_that_the_diagonal_of_r_hides(dtype, weight):
+    """Each column has less weight than the one before in the combination that vanishes."""
+    null = np.geomspace(1, weight, 40)
+    full = conditioned(f64, (90, 40))[..., 0, 0]
+    a = (full - np.outer(full @ null, null) / (null @ null)).astype(dtype)
+    for matrix in (a, a.T):
+        b = uniform(dtype, (len(matrix), 1), -1, 1)[..., 0, 0]
+        wanted = np.linalg.pinv(matrix.astype(f64), rtol=1e-5) @ b
+        expect("af_solve", matrix, b, 0, gives=Near(wanted, dtype, 1000, np.abs(wanted).max()))
 
 
 @over_types([f32, f64])

@@ -109,12 +109,19 @@ TEST_CASE("A solver takes a matrix that is a function") {
   const auto stencil = [](const af::array& u) { return 5 * u - af::shift(u, 1) - af::shift(u, -1) - af::flip(u, 1); };
   for (const jf_method method : {JF_METHOD_CG, JF_METHOD_BICGSTAB, JF_METHOD_GMRES}) {
     std::vector<af::array> kept, copies;
-    const auto keeping = [&](const af::array& u) { return kept.push_back(u + 0), copies.push_back(u.copy()), stencil(u); };
+    const auto keeping = [&](const af::array& u) {
+      return kept.push_back(u + 0), copies.push_back(u.copy()), stencil(u);
+    };
     CHECK(af::max<double>(af::abs(jf::solveSystem(method, keeping, stencil(wanted)) - wanted)) < 1e-7);
     for (size_t k = 0; k < kept.size(); ++k) CHECK(af::allTrue<bool>(kept[k] == copies[k]));
-    CHECK(af::max<double>(af::abs(jf::solveSystem(method, [](const af::array& u) { return u; }, wanted) - wanted)) < 1e-12);
+    CHECK(af::max<double>(af::abs(jf::solveSystem(
+                                      method, [](const af::array& u) { return u; }, wanted) -
+                                  wanted)) < 1e-12);
   }
-  CHECK_THROWS_AS(jf::solveSystem(JF_METHOD_CG, [](const af::array&) -> af::array { throw 7; }, wanted), int);
-  CHECK_THROWS_WITH(jf::solveSystem(JF_METHOD_CG, [](const af::array& u) { return u.T(); }, wanted),
+  CHECK_THROWS_AS(jf::solveSystem(
+                      JF_METHOD_CG, [](const af::array&) -> af::array { throw 7; }, wanted),
+                  int);
+  CHECK_THROWS_WITH(jf::solveSystem(
+                        JF_METHOD_CG, [](const af::array& u) { return u.T(); }, wanted),
                     Catch::Contains("the product is f64 of shape"));
 }
