@@ -73,7 +73,7 @@ def _ctype(name):
 
 def read_declarations(folder):
     """The result type and the parameter types of each function."""
-    text = "".join(header.read_text() for header in sorted(folder.rglob("*.h")))
+    text = "".join(header.read_text() for header in [*sorted(folder.glob("af/*.h")), folder / "jfire.h"])
     found = {}
     for result, name, parameters in re.findall(r"^AFAPI ([\w *]+?) (\w+)\(([^)]*)\);", text, re.MULTILINE):
         types = [re.sub(r"\s*\w+$", "", parameter.strip()) for parameter in parameters.split(",")]
