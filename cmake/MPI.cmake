@@ -15,6 +15,6 @@ function(jfire_add_mpi_test name)
   foreach(count IN LISTS arg_RANKS)
     add_test(NAME ${name}.${count} COMMAND "${jfire_SOURCE_DIR}/scripts/on-ranks" ${count} ${arg_COMMAND})
     set_tests_properties(${name}.${count} PROPERTIES
-      LABELS "mpi;${arg_LABELS}" TIMEOUT 300 ENVIRONMENT "MPIEXEC=${MPIEXEC_EXECUTABLE};${arg_ENVIRONMENT}")
+      LABELS "mpi;${arg_LABELS}" TIMEOUT 120 ENVIRONMENT "MPIEXEC=${MPIEXEC_EXECUTABLE};${arg_ENVIRONMENT}")
   endforeach()
 endfunction()
