@@ -26,7 +26,7 @@ C_AND_CXX := '*.h' '*.c' '*.hpp' '*.cpp'
 
 # clang-tidy needs a file's compile command, and cannot read one for nvcc.
 TIDIED_cpu := $(FILES) '*.c' '*.cpp' ':!*/cuda/*' ':!*/gpu/*' ':!*/cuda.cpp'
-TIDIED_cuda := $(FILES) '*/cuda/*.cpp' '*/cuda.cpp' | xargs -0 grep -LZE 'Kokkos|cub::'
+TIDIED_cuda := $(FILES) '*/cuda/*.cpp' '*/cuda.cpp'
 
 # A GPU's build also has the tests, since it is often made on another machine than the one that runs it.
 library: configure
