@@ -36,6 +36,7 @@ packages:
 	@scripts/need g++:g++ cmake:cmake ninja-build:ninja xz-utils:xz libhwy-dev libgtest-dev libgmock-dev libopenblas-openmp-dev
 	@scripts/need libsuitesparse-dev zlib1g-dev ocl-icd-opencl-dev libclblast-dev
 	@scripts/need libopenmpi-dev:mpicc openmpi-bin:mpiexec gfortran:gfortran
+	@scripts/need libhdf5-openmpi-dev:h5pcc
 
 configure: packages
 	$(if $(filter hip,$(BACKEND)),@scripts/need hipcc:hipcc librocprim-dev)
@@ -57,6 +58,7 @@ test: configure $(VENV)/installed
 	JFIRE_LIBRARY="$(CURDIR)/$(BUILD)/libjfire.so" /usr/bin/python3 tests/torch/test_torch.py
 	$(MAKE) stage
 	AF_PATH="$(STAGE)" $(PYTEST) tests/clients
+	$(PYTEST) tests/mpi
 ifeq ($(BACKEND),cpu)
 	ctest --preset portable
 	ctest --preset avx2

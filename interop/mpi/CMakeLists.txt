@@ -18,6 +18,8 @@ set_target_properties(jfire_mpi PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
   LIBRARY_OUTPUT_DIRECTORY "${jfire_BINARY_DIR}" INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
 
+add_subdirectory(checkpoint)
+
 install(TARGETS jfire_mpi EXPORT jfireMpiTargets LIBRARY DESTINATION lib)
 install(EXPORT jfireMpiTargets NAMESPACE jfire:: DESTINATION lib/cmake/jfire)
 install(DIRECTORY "${jfire_SOURCE_DIR}/include/jfire" DESTINATION include FILES_MATCHING PATTERN "mpi*")

@@ -1,0 +1,20 @@
+# Checkpoints, a part of libjfire_mpi where there is a parallel HDF5.
+
+if(NOT DEFINED JFIRE_HDF5 OR JFIRE_HDF5)
+  set(HDF5_PREFER_PARALLEL ON)
+  find_package(HDF5 1.10.2 QUIET COMPONENTS C)
+endif()
+set(found OFF)
+if(HDF5_FOUND AND HDF5_IS_PARALLEL)
+  set(found ON)
+endif()
+option(JFIRE_HDF5 "Add checkpoints to libjfire_mpi, which need parallel HDF5" ${found})
+if(NOT JFIRE_HDF5)
+  return()
+elseif(NOT found)
+  message(FATAL_ERROR "Checkpoints need a parallel HDF5, 1.10.2 or later. Install it, or set JFIRE_HDF5=OFF.")
+endif()
+
+target_sources(jfire_mpi PRIVATE draft.cpp format.cpp hdf5.cpp read.cpp write.cpp)
+target_include_directories(jfire_mpi SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
+target_link_libraries(jfire_mpi PRIVATE ${HDF5_C_LIBRARIES})
