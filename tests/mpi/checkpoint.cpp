@@ -150,7 +150,7 @@ TEST_F(Checkpoints, LackOfRoomLeavesThePreviousOne) {
   std::signal(SIGXFSZ, SIG_IGN);
   rlimit usual{};
   getrlimit(RLIMIT_FSIZE, &usual);
-  const rlim_t almost = fs::file_size(path) - 8;
+  const rlim_t almost = fs::file_size(path) - 200;  // Inside the last run of elements.
   for (const auto& [limited, bytes] : {std::pair(0, almost), {size - 1, 100}, {size - 1, 100000}, {size - 1, almost}}) {
     const rlimit low{bytes, usual.rlim_max};
     if (rank == limited) setrlimit(RLIMIT_FSIZE, &low);

@@ -112,6 +112,17 @@ void write_block(hid_t dataset, const Contents::Array& array) {
   });
 }
 
+/// A rank that fails to write metadata leaves the others waiting in H5Fclose. Rank 0 has shown that it can write.
+Id access_with_one_metadata_writer() {
+  Id access(H5Pcreate(H5P_FILE_ACCESS));
+  H5AC_cache_config_t cache{};
+  cache.version = H5AC__CURR_CACHE_CONFIG_VERSION;
+  checked(H5Pget_mdc_config(access, &cache));
+  cache.metadata_write_strategy = H5AC_METADATA_WRITE_STRATEGY__PROCESS_0_ONLY;
+  checked(H5Pset_mdc_config(access, &cache));
+  return access;
+}
+
 /// If an agreement throws, all ranks close the file together as they unwind.
 void fill(Call& call, const std::string& subject, const char* draft, const Contents& contents) {
   const auto step = [&](const auto& work) {
@@ -121,7 +132,7 @@ void fill(Call& call, const std::string& subject, const char* draft, const Conte
   std::optional<Descriptor> own;
   Id access, file;
   step([&] { about("its folder has to be shared by all ranks", [&] { own.emplace(draft, O_WRONLY); }); });
-  step([&] { access = Id(H5Pcreate(H5P_FILE_ACCESS)); });
+  step([&] { access = access_with_one_metadata_writer(); });
   step([&] { checked(H5Pset_fapl_mpio(access, call.comm.all, MPI_INFO_NULL)); });
   step([&] { file = Id(H5Fopen(draft, H5F_ACC_RDWR, access)); });
   for (const auto& array : contents.arrays) {
