@@ -36,7 +36,7 @@ packages:
 	@scripts/need g++:g++ cmake:cmake ninja-build:ninja xz-utils:xz libhwy-dev libgtest-dev libgmock-dev libopenblas-openmp-dev
 	@scripts/need libsuitesparse-dev zlib1g-dev ocl-icd-opencl-dev libclblast-dev
 	@scripts/need libopenmpi-dev:mpicc openmpi-bin:mpiexec gfortran:gfortran
-	@scripts/need libhdf5-openmpi-dev:h5pcc
+	@scripts/need libhdf5-openmpi-dev:h5pcc libscalapack-openmpi-dev
 
 configure: packages
 	$(if $(filter hip,$(BACKEND)),@scripts/need hipcc:hipcc librocprim-dev)

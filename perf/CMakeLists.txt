@@ -34,3 +34,8 @@ if(JFIRE_OPENCL)
   add_executable(opencl_bench opencl.cpp)
   target_link_libraries(opencl_bench PRIVATE afopencl OpenCL::OpenCL "${CLBlast_LIBRARY}")
 endif()
+
+if(JFIRE_MPI AND JFIRE_SCALAPACK)
+  add_executable(mpi_dense EXCLUDE_FROM_ALL native/mpi_dense.cpp)
+  target_link_libraries(mpi_dense PRIVATE jfire::mpi)
+endif()

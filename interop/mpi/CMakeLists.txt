@@ -19,6 +19,7 @@ set_target_properties(jfire_mpi PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${jfire_BINARY_DIR}" INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_subdirectory(checkpoint)
+add_subdirectory(dense)
 
 install(TARGETS jfire_mpi EXPORT jfireMpiTargets LIBRARY DESTINATION lib)
 install(EXPORT jfireMpiTargets NAMESPACE jfire:: DESTINATION lib/cmake/jfire)

@@ -38,3 +38,7 @@ if(JFIRE_HDF5)
   add_executable(checkpoint_program checkpoint_program.cpp)
   target_link_libraries(checkpoint_program PRIVATE jfire::mpi)
 endif()
+
+if(JFIRE_SCALAPACK)
+  jfire_add_mpi_suite(dense dense.cpp)
+endif()
