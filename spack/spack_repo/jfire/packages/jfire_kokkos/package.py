@@ -35,6 +35,8 @@ class JfireKokkos(CMakePackage, CudaPackage, ROCmPackage):
     variant("opencl", default=False, description="Build the OpenCL back end")
     variant("umfpack", default=True, description="Solve sparse systems directly with UMFPACK, under the GPL")
     variant("mpi", default=True, description="Build libjfire_mpi, for arrays across ranks")
+    variant("scalapack", default=False, when="+mpi", description="Add distributed dense algebra")
+    variant("hdf5", default=False, when="+mpi", description="Add checkpoints through parallel HDF5")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build")
@@ -44,6 +46,8 @@ class JfireKokkos(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("zlib-api")
     depends_on("suite-sparse", when="+umfpack")
     depends_on("mpi@3:", when="+mpi")
+    depends_on("scalapack", when="+scalapack")
+    depends_on("hdf5@1.10.2: +mpi", when="+hdf5")
 
     # Integers have 32 bits, and BLAS takes its number of threads from OpenMP.
     depends_on("blas")
@@ -90,9 +94,15 @@ class JfireKokkos(CMakePackage, CudaPackage, ROCmPackage):
             self.define_from_variant("JFIRE_OPENCL", "opencl"),
             self.define_from_variant("JFIRE_UMFPACK", "umfpack"),
             self.define_from_variant("JFIRE_MPI", "mpi"),
+            self.define("JFIRE_SCALAPACK", spec.satisfies("+scalapack")),
+            self.define("JFIRE_HDF5", spec.satisfies("+hdf5")),
         ]
         if spec.satisfies("+mpi"):
             args.append(self.define("MPI_C_COMPILER", spec["mpi"].mpicc))
+        if spec.satisfies("+scalapack"):
+            args.append(self.define("SCALAPACK_LIBRARIES", spec["scalapack"].libs.joined(";")))
+        if spec.satisfies("+hdf5"):
+            args.append(self.define("HDF5_ROOT", spec["hdf5"].prefix))
         if spec.satisfies("+cuda"):
             args.append(self.define("CUDAToolkit_ROOT", spec["cuda"].prefix))
         return args
