@@ -43,7 +43,7 @@ destroy__other ''
 NB. Each back end of this machine computes, takes arrays from the others, and refuses to mix them.
 tries=: {{
 'name id'=. y
-if. 0 = id (17 b.) af_get_available_backends '' do. EMPTY [ 'error' fails (quote name) , ' conew ''jfire''' return. end.
+if. 0 = id (17 b.) JF_BACKEND_SERIAL + af_get_available_backends '' do. EMPTY [ 'error' fails (quote name) , ' conew ''jfire''' return. end.
 there=: name conew 'jfire'
 here=: 'cpu' conew 'jfire'
 holds (": id) , ' -: af_get_backend_id AM__there 1 2'
